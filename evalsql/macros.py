@@ -31,7 +31,7 @@ def _refuse(message: str) -> NoReturn:
 def _macro_files() -> dict[str, str]:
     return {
         name: path.relative_to(SQL_FOLDER).as_posix()
-        for path in SQL_FOLDER.glob("*/*.sql")
+        for path in SQL_FOLDER.rglob("*.sql")
         for name in re.findall(r"\{%-? macro (\w+)\(", path.read_text(encoding="utf-8"))
     }
 

@@ -20,7 +20,7 @@ def table_name(name: str, dialect: str) -> str:
     if not all(part for part, _ in parts):
         raise EvalSQLError(f"{name!r} is not a table's name. Write it as table, schema.table or catalog.schema.table.")
     sql = macros(dialect)
-    return ".".join(str(sql.quoted(part) if exact else sql.identifier(part)) for part, exact in parts)
+    return ".".join(str((sql.quoted if exact else sql.identifier)(sql.engine(), part)) for part, exact in parts)
 
 
 def _quoted_parts(name: str, dialect: str) -> list[tuple[str, bool]]:

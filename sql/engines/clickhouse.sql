@@ -3,8 +3,16 @@
 {% macro clickhouse__engine() %}
   {% set text = 'cast({0} as Nullable(String))' %}
   {% set is_text = "match(toTypeName({0}), 'String|Enum')" %}
-  {% set instant = "case when match(toTypeName({0}), 'DateTime') then cast({0} as Nullable(DateTime64(6, 'UTC')))"
-      ~ " when " ~ text ~ " like '____-__-__%' then parseDateTime64BestEffortOrNull(" ~ text ~ ", 6, 'UTC') end" %}
+  {% set utc_time -%}
+        case
+            when match(toTypeName({0}), 'DateTime') then cast({0} as Nullable(DateTime64(6, 'UTC')))
+            when {{ text }} like '____-__-__%' then parseDateTime64BestEffortOrNull({{ text }}, 6, 'UTC')
+        end
+  {%- endset %}
+  {% set number -%}
+        if({{ is_text }},
+            toFloat64OrNull(trim({{ text }})), cast({0} as Nullable(Float64)))
+  {%- endset %}
   {{ return({
     'identifier_quote': '`',
     'identifier_escapes': [('\\', '\\\\'), ('`', '\\`')],
@@ -12,13 +20,16 @@
     'text': text,
     'double': 'cast({0} as Nullable(Float64))',
     'whole': 'cast({0} as Nullable(Int64))',
-    'number': 'if(' ~ is_text ~ ', toFloat64OrNull(trim(' ~ text ~ ')), cast({0} as Nullable(Float64)))',
+    'number': number,
+    'text_number': 'toFloat64OrNull(trim({0}))',
+    'class_number': 'accurateCastOrNull({0}, \'Float64\')',
     'is_text': is_text,
-    'utc_time': instant,
-    'zoned_time': "case when " ~ text ~ " like '%:%' then toDateTime64(toString(" ~ instant ~ ", {zone}), 6, 'UTC') else " ~ instant ~ " end",
-    'fail': "toInt8(assumeNotNull(case when {0} is not null then {1} else '1' end)) = 1",
-    'constants': ('select arrayJoin([', ', ', ']) as {column}'),
+    'utc_time': utc_time,
+    'zoned_time': "toDateTime64(toString({0}, {1}), 6, 'UTC')",
+    'period': "cast(date_trunc('{1}', {0}) as Nullable(Date32))",
+    'fail': "toInt8(assumeNotNull(case when {0} then {1} else '1' end)) = 1",
+    'constants': ('select arrayJoin([', ', ', ']) as {0}'),
     'aliases_shadow_columns': true,
-    'period': "cast(date_trunc('{unit}', {0}) as Nullable(Date32))",
+    'ranking': 'arrays',
   }) }}
 {% endmacro %}

@@ -1,23 +1,43 @@
 {# `typeof` is folded while the query is planned, so a branch for another type costs nothing.
    So is a comparison that a Parquet file's statistics settle, and those leave NaN out: it needs a test of its own. #}
 {% macro duckdb__engine() %}
-  {% set utc_time = "case when typeof({0}) in ('VARCHAR', 'TIMESTAMP WITH TIME ZONE')"
-      ~ " and (typeof({0}) <> 'VARCHAR' or regexp_matches(cast({0} as varchar), ':.*[-+A-Z]'))"
-      ~ " then make_timestamp(epoch_us(try_cast({0} as timestamptz))) else try_cast({0} as timestamp) end" %}
-  {% set is_nan = 'isnan(try_cast({0} as double))' %}
+  {% set is_text = "regexp_matches(typeof({0}), '^(VARCHAR|ENUM)')" %}
+  {% set is_nan = "(typeof({0}) in ('FLOAT', 'DOUBLE') and isnan(try_cast({0} as double)))" %}
+  {% set utc_time -%}
+        case
+            when typeof({0}) = 'TIMESTAMP WITH TIME ZONE' then make_timestamp(epoch_us(try_cast({0} as timestamptz)))
+            when not {{ is_text }} then try_cast({0} as timestamp)
+            when not regexp_matches(cast({0} as varchar), '^ *\d\d\d\d\D') then null
+            when regexp_matches(cast({0} as varchar), ':.*[-+A-Z]') then make_timestamp(epoch_us(try_cast({0} as timestamptz)))
+            else try_cast({0} as timestamp)
+        end
+  {%- endset %}
+  {# `timezone` writes the date in the session's calendar, so only the time of day and the weekday are taken from it. #}
+  {% set instant = 'to_timestamp(floor(epoch({0})))' %}
+  {% set clock = 'cast(timezone({1}, ' ~ instant ~ ') as time)' %}
+  {% set zoned_time -%}
+        {{ clock }} + cast({0} as date) + to_days(case
+            when day(timezone({1}, {{ instant }})) = day(timezone('UTC', {{ instant }})) then 0
+            when {{ clock }} < cast({0} as time) then 1
+            else -1
+        end)
+  {%- endset %}
   {{ return({
-    'class_number': "case when typeof({0}) not in ('FLOAT', 'DOUBLE') or not " ~ is_nan ~ " then try_cast({0} as double) end",
+    'text': '(cast({0} as varchar) collate "C")',
     'is_within': '(isfinite({0}) and {0} between {1} and {2})',
-    'is_text': "regexp_matches(typeof({0}), '^(VARCHAR|ENUM)')",
-    'is_whole': "regexp_matches(typeof({0}), '^(BOOLEAN|U?(TINY|SMALL|BIG)INT|U?INTEGER)$')",
+    'class_number': 'case when not ' ~ is_nan ~ ' then try_cast({0} as double) end',
+    'valid_truth': 'coalesce(try_cast({0} as double), try_cast({0} as boolean)::integer)',
+    'is_text': is_text,
     'is_nan': is_nan,
+    'exact': 'case when ' ~ is_text ~ ' then hash(encode(cast({0} as varchar))) else 0 end',
+    'keys_need_exact': true,
+    'has_clock': "starts_with(typeof({0}), 'TIMESTAMP') or cast({0} as varchar) like '%:%'",
     'utc_time': utc_time,
-    'zoned_time': "case when typeof({0}) = 'DATE' or (typeof({0}) = 'VARCHAR' and cast({0} as varchar) not like '%:%')"
-        ~ " then try_cast({0} as timestamp) else timezone({zone}, timezone('UTC', " ~ utc_time ~ ")) end",
+    'zoned_time': zoned_time,
     'unnest': 'unnest([{0}])',
-    'constants': ('select unnest([', ', ', ']) as {column}'),
-    'inline_hint': 'not materialized ',
-    'materialize_hint': 'materialized ',
-    'ranking': 'stream',
+    'constants': ('select unnest([', ', ', ']) as {0}'),
+    'stored_hint': 'materialized ',
+    'unstored_hint': 'not materialized ',
+    'ranking': 'cells',
   }) }}
 {% endmacro %}

@@ -1,31 +1,64 @@
 {# The default collations merge 'a', 'A' and 'a ', so text is compared and grouped by its bytes. A cast reads any text as
    a number or a time, so a pattern goes first. Only numbers and times have a coercibility of 5 or more.
-   Adding 0 turns -0 into 0, which MySQL would group apart. #}
+   Adding 0 turns -0 into 0, which MySQL would group apart. A limit keeps a view's expressions from being computed again
+   wherever they are used. #}
 {% macro mariadb__engine() %}
-  {% set is_text = 'coercibility({0}) < 5' %}
+  {% set text = 'convert({0} using utf8mb4)' %}
+  {% set text_number -%}
+        case when {0} regexp {{ evalsql.numeral_pattern() }}
+                then cast({0} as double) + 0 end
+  {%- endset %}
+  {% set number -%}
+        case when coercibility({0}) >= 5 or {{ text }} regexp {{ evalsql.numeral_pattern() }}
+                then cast({0} as double) + 0 end
+  {%- endset %}
+
+  {# A TIMESTAMP is shown in the session's zone and a DATETIME is not, and SQL cannot tell them apart, so the session must be in UTC. #}
+  {% set offset, clock = '[-+][0-9][0-9]:[0-9][0-9]', '^[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]([ T][0-9:]+)?' %}
+  {% set utc_time -%}
+        cast(case
+            when {{ text }} not regexp '{{ clock }}([.][0-9]+)?(Z|{{ offset }})?$' then null
+            when {{ text }} not like '%:%' then {{ text }}
+            when coercibility({0}) >= 5 and (unix_timestamp('2024-01-01'), unix_timestamp('2024-07-01')) <> (1704067200, 1719792000)
+                then {{ evalsql.mariadb_failure("'evalsql: periods need a session in UTC; run: set time_zone = \"+00:00\" [end]'") }}
+            else convert_tz(
+                regexp_substr({{ text }}, '{{ clock }}'),
+                coalesce(nullif(regexp_substr({{ text }}, '{{ offset }}$'), ''), '+00:00'),
+                '+00:00')
+        end as datetime)
+  {%- endset %}
+  {% set zoned_time -%}
+        cast(case
+            when convert_tz('2024-01-01', '+00:00', {1}) is not null then convert_tz({0}, '+00:00', {1})
+            else {{ evalsql.mariadb_failure("concat('evalsql: the time zone \"', {1}, '\" is not in the server''s zone tables [end]')") }}
+        end as datetime)
+  {%- endset %}
   {{ return({
     'identifier_quote': '`',
     'identifier_escapes': [('`', '``')],
-    'literal_escapes': [('\\', '\\\\'), ("'", "''")],
+    'backslash': 'char(92 using utf8mb4)',
     'concat': ('concat(', ', ', ')'),
-    'text': '(convert({0} using utf8mb4) collate utf8mb4_nopad_bin)',
+    'text': '(' ~ text ~ ' collate utf8mb4_nopad_bin)',
     'whole': 'cast({0} as signed)',
-    'number': "case when not " ~ is_text ~ " or convert({0} using utf8mb4) regexp '^ *[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][-+]?[0-9]+)? *$'"
-        ~ " then cast({0} as double) + 0 end",
-    'is_text': is_text,
+    'number': number,
+    'text_number': text_number,
+    'is_text': 'coercibility({0}) < 5',
     'is_nan': 'false',
     'exact': 'cast({0} as binary)',
+    'keys_need_exact': true,
     'same': '{0} <=> {1}',
-    'utc_time': evalsql.mariadb_local_time("'+00:00'"),
-    'zoned_time': evalsql.mariadb_local_time('{zone}'),
+    'utc_time': utc_time,
+    'zoned_time': zoned_time,
     'hour': "cast(date_format({0}, '%Y-%m-%d %H:00:00') as datetime)",
     'day': 'date({0})',
     'week': 'from_days((to_days({0}) - 2) div 7 * 7 + 2)',
     'month': "cast(date_format({0}, '%Y-%m-01') as date)",
     'quarter': 'date_add(makedate(year({0}), 1), interval quarter({0}) - 1 quarter)',
     'year': 'makedate(year({0}), 1)',
-    'fail': 'case when {0} is not null then ' ~ evalsql.mariadb_failure('{1}') ~ ' else 1 end = 1',
-    'constants': ('select ', ' as {column} union all select ', ' as {column}'),
+    'fail': 'case when {0} then ' ~ evalsql.mariadb_failure('{1}') ~ ' else 1 end = 1',
+    'constants': ('select ', ' as {0} union all select ', ' as {0}'),
+    'source_fence': '\n    limit 18446744073709551614',
+    'hashes_joins': false,
   }) }}
 {% endmacro %}
 
@@ -33,22 +66,4 @@
 {# A lock's name that is too long is one of the few errors to quote a computed value. #}
 {% macro mariadb_failure(message) %}
   {{ return('is_free_lock(rpad(' ~ message ~ ", 200, ' '))") }}
-{% endmacro %}
-
-
-{# A TIMESTAMP is shown in the session's zone and a DATETIME is not, and SQL cannot tell them apart, so the session must be in UTC. #}
-{% macro mariadb_local_time(zone) %}
-  {% set text = 'convert({0} using utf8mb4)' %}
-  {% set offset = '[-+][0-9][0-9]:[0-9][0-9]' %}
-  {% set clock = '^[0-9]{{4}}-[0-9][0-9]-[0-9][0-9]([ T][0-9:]+)?' %}
-  {% set is_not_utc = "(unix_timestamp('2024-01-01'), unix_timestamp('2024-07-01')) <> (1704067200, 1719792000)" %}
-  {{ return('cast(' ~ evalsql.cases([
-      ("convert_tz('2024-01-01', '+00:00', " ~ zone ~ ') is null', evalsql.mariadb_failure(
-          "concat('evalsql: the time zone \"', " ~ zone ~ ", '\" is not in the server''s zone tables [end]')")),
-      (text ~ " not regexp '" ~ clock ~ '([.][0-9]+)?(Z|' ~ offset ~ ")?$'", 'null'),
-      (text ~ " not like '%:%'", text),
-      ('coercibility({0}) >= 5 and ' ~ is_not_utc, evalsql.mariadb_failure(
-          "'evalsql: periods need a session in UTC; run: set time_zone = \"+00:00\" [end]'")),
-  ], 'convert_tz(regexp_substr(' ~ text ~ ", '" ~ clock ~ "'), coalesce(nullif(regexp_substr(" ~ text ~ ", '" ~ offset ~ "$'), ''), '+00:00'), " ~ zone ~ ')')
-      ~ ' as datetime)') }}
 {% endmacro %}

@@ -1,29 +1,52 @@
-{# Arrays compare NULLs as equal and, unlike `is not distinct from`, can be hashed for a join.
-   The server would guess at a date like 01/02/2024, so text must start with the year. A product that underflows is an error. #}
+{# Arrays compare NULLs as equal and, unlike `is not distinct from`, can be hashed for a join. A full join is never
+   run as a nested loop, however few rows the planner expects.
+   The server would guess at a date like 01/02/2024, so text must start with the year. A product that underflows is an error.
+   An offset keeps a step's expressions from being computed again wherever they are used; unless it is in quotes, it also
+   rules out parallel workers. The planner takes `<>` to keep most rows, and `=` almost none. #}
 {% macro postgres__engine() %}
-  {% set is_text = "pg_typeof({0}) not in ('float8', 'int4', 'float4', 'int8', 'int2', 'numeric', 'bool')" %}
-  {% set naive = "cast({0} as timestamp) at time zone 'UTC'" %}
-  {% set instant = evalsql.cases([
-      ("pg_typeof({0}) in ('timestamp', 'date')", naive),
-      ("pg_typeof({0}) = 'timestamptz'::regtype or cast({0} as text) ~ '^[0-9]{{4}}-.*:.*[-+A-Z]'", 'cast({0} as timestamptz)'),
-      ("cast({0} as text) ~ '^[0-9]{{4}}-'", naive)]) %}
+  {% set text = 'cast({0} as text) collate "C"' %}
+  {% set numeric_types = "('float8', 'int4', 'float4', 'int8', 'int2', 'numeric', 'bool')" %}
+  {% set flush = 'case when abs({0}) < 1e-140::float8 then 0 else {0} end' %}
+  {% set is_number -%}
+        pg_typeof({0}) in {{ numeric_types }}
+                or {{ text }} ~ {{ evalsql.numeral_pattern() }}
+  {%- endset %}
+  {% set number_within -%}
+        case
+            when {{ is_number }}
+            then case when cast({0} as float8) between {1} and {2} then cast({0} as float8) end
+        end
+  {%- endset %}
+  {% set utc_time -%}
+        case
+            when pg_typeof({0}) in ('timestamp', 'date') then cast({0} as timestamp)
+            when pg_typeof({0}) = 'timestamptz'::regtype or {{ text }} ~ '^[0-9][0-9][0-9][0-9]-.*:.*[-+A-Z]'
+                then cast({0} as timestamptz) at time zone 'UTC'
+            when {{ text }} ~ '^[0-9][0-9][0-9][0-9]-' then cast({0} as timestamp)
+        end
+  {%- endset %}
   {{ return({
     'fold_case': 'lower',
-    'text': 'cast({0} as text)',
-    'double': 'cast({0} as double precision)',
-    'double_literal': 'cast({0} as double precision)',
-    'flush': 'case when abs({0}) < 1e-140 then 0 else {0} end',
-    'number': "case when not (" ~ is_text ~ ") or cast({0} as text) ~ '^ *[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][-+]?[0-9]+)? *$'"
-        ~ " then cast({0} as double precision) end",
-    'is_text': is_text,
-    'in_byte_order': '{0} collate "C"',
+    'backslash': 'chr(92)',
+    'text': text,
+    'double': 'cast({0} as float8)',
+    'double_literal': '{0}::float8',
+    'flush': flush,
+    'square': 'power(' ~ flush ~ ', 2)',
+    'number': 'case when ' ~ is_number ~ ' then cast({0} as float8) end',
+    'text_number': 'cast(substring({0} from \'^ *[-+]?(?:[0-9]+[.]?[0-9]*|[.][0-9]+)(?:[eE][-+]?[0-9]+)? *$\') as float8)',
+    'number_within': number_within,
+    'is_text': 'pg_typeof({0}) not in ' ~ numeric_types,
+    'exact': text,
     'same': 'array[{0}] = array[{1}]',
-    'utc_time': "(" ~ instant ~ " at time zone 'UTC')",
-    'zoned_time': "(" ~ instant ~ " at time zone case when cast({0} as text) like '%:%' then {zone} else 'UTC' end)",
-    'fail': "cast(case when {0} is not null then {1} else '1' end as integer) = 1",
+    'outer_join': 'full join',
+    'utc_time': utc_time,
+    'zoned_time': "{0} at time zone 'UTC' at time zone {1}",
+    'fail': "cast(case when {0} then {1} else '1' end as integer) <> 0",
     'unnest': 'unnest(array[{0}])',
-    'constants': ('select unnest(array[', ', ', ']) as {column}'),
-    'inline_hint': 'not materialized ',
-    'materialize_hint': 'materialized ',
+    'constants': ('select unnest(array[', ', ', ']) as {0}'),
+    'stored_hint': 'materialized ',
+    'fence': " offset '0'",
+    'hashes_joins': false,
   }) }}
 {% endmacro %}

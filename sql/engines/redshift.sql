@@ -1,26 +1,41 @@
 {# A boolean cannot be cast to text, but it can to SUPER; with a time it is the other way round.
-   A timestamp with a zone is cast to text with its offset, so all times take the same way through text. #}
+   A timestamp with a zone is cast to text with its offset, so all times take the same way through text.
+   A join needs an equality to hash. A text literal has no type until it is cast, and `substr` runs on the leader only. #}
 {% macro redshift__engine() %}
   {% set is_text = 'is_varchar(cast({0} as super))' %}
   {% set time_text = 'cast({0} as varchar)' %}
-  {% set utc_time = evalsql.cases([
-      (time_text ~ " not like '____-__-__%'", 'null'),
-      (time_text ~ " ~ ':.*[-+A-Z]'", "timezone('UTC', try_cast(" ~ time_text ~ ' as timestamptz))'),
-  ], 'try_cast(' ~ time_text ~ ' as timestamp)') %}
+  {% set flush = "case when abs({0}) < cast('1e-140' as double precision) then 0 else {0} end" %}
+  {% set text -%}
+        collate(case when {{ is_text }} then cast(cast({0} as super) as varchar(max))
+                else nullif(json_serialize(cast({0} as super)), 'null') end, 'case_sensitive')
+  {%- endset %}
+  {% set utc_time -%}
+        case
+            when {{ time_text }} not like '____-__-__%' then null
+            when {{ time_text }} ~ ':.*[-+A-Z]' then timezone('UTC', try_cast({{ time_text }} as timestamptz))
+            else try_cast({{ time_text }} as timestamp)
+        end
+  {%- endset %}
   {{ return({
     'fold_case': 'lower',
-    'literal_escapes': [('\\', '\\\\'), ("'", "''")],
-    'text': 'case when ' ~ is_text ~ " then cast(cast({0} as super) as varchar(max)) else nullif(json_serialize(cast({0} as super)), 'null') end",
+    'backslash': 'chr(92)',
+    'substring': 'substring',
+    'text': text,
+    'text_literal': 'cast({0} as varchar(max))',
     'time_text': time_text,
     'double': 'cast({0} as double precision)',
     'double_literal': "cast('{0}' as double precision)",
-    'flush': evalsql.postgres__engine().flush,
+    'flush': flush,
+    'square': 'power(' ~ flush ~ ', 2)',
     'number': 'try_cast({0} as double precision)',
+    'text_number': 'try_cast({0} as double precision)',
     'is_text': is_text,
-    'same': '({0} = {1} or ({0} is null and {1} is null))',
+    'exact': text,
+    'same': 'coalesce(fnv_hash({0}), 0) = coalesce(fnv_hash({1}), 0) and decode({0}, {1}, 1, 0) = 1',
     'utc_time': utc_time,
-    'zoned_time': "case when " ~ time_text ~ " like '%:%' then convert_timezone('UTC', {zone}, " ~ utc_time ~ ') else ' ~ utc_time ~ ' end',
-    'fail': "cast(case when {0} is not null then {1} else '1' end as integer) = 1",
-    'constants': ('select ', ' as {column} union all select ', ' as {column}'),
+    'zoned_time': "convert_timezone('UTC', {1}, {0})",
+    'fail': "cast(case when {0} then {1} else '1' end as integer) = 1",
+    'constants': ('select ', ' as {0} union all select ', ' as {0}'),
+    'has_range_frames': false,
   }) }}
 {% endmacro %}

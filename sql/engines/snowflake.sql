@@ -1,20 +1,36 @@
-{# The try_ conversions take only text. Snowflake would guess at a date like 01/02/2024, so text must start with the year.
+{# The try_ conversions take only text, and a boolean becomes a double only as a variant. Snowflake would guess at a date
+   like 01/02/2024 and take a number for seconds since 1970, so a time is a date, a timestamp or text that starts with the year.
    A literal with an exponent is still a fixed-point number, and a week's first day is a setting of the session. #}
 {% macro snowflake__engine() %}
   {% set is_text = 'is_varchar(to_variant({0}))' %}
-  {% set text = 'cast({0} as varchar)' %}
-  {% set time = 'case when not ' ~ is_text ~ ' or ' ~ text ~ " like '____-__-__%' then {0} end" %}
-  {% set utc_time = "case when typeof(to_variant({0})) in ('TIMESTAMP_TZ', 'TIMESTAMP_LTZ') or (" ~ is_text ~ ' and ' ~ text ~ " rlike '.*:.*[-+Z].*')"
-      ~ " then cast(convert_timezone('UTC', cast(" ~ time ~ ' as timestamp_tz)) as timestamp_ntz) else cast(' ~ time ~ ' as timestamp_ntz) end' %}
+  {% set text = "collate(cast({0} as varchar), '')" %}
+  {% set number -%}
+        cast(to_variant(case when not {{ is_text }} or try_to_double({{ text }}) is not null
+                then {0} end) as double)
+  {%- endset %}
+  {% set utc_time -%}
+        case
+            when typeof(to_variant({0})) in ('TIMESTAMP_TZ', 'TIMESTAMP_LTZ')
+                then cast(convert_timezone('UTC', cast({0} as timestamp_tz)) as timestamp_ntz)
+            when typeof(to_variant({0})) in ('TIMESTAMP_NTZ', 'DATE') then cast({0} as timestamp_ntz)
+            when {{ text }} not like '____-__-__%' then null
+            when {{ text }} rlike '.*:.*[-+Z].*'
+                then cast(convert_timezone('UTC', try_to_timestamp_tz({{ text }})) as timestamp_ntz)
+            else try_to_timestamp_ntz({{ text }})
+        end
+  {%- endset %}
   {{ return({
     'fold_case': 'upper',
     'literal_escapes': [('\\', '\\\\'), ("'", "''")],
+    'text': text,
     'double_literal': "cast('{0}' as double)",
-    'number': 'cast(case when not ' ~ is_text ~ ' or try_to_double(' ~ text ~ ') is not null then {0} end as double)',
+    'number': number,
+    'text_number': 'try_to_double({0})',
     'is_text': is_text,
+    'exact': text,
     'utc_time': utc_time,
-    'zoned_time': "convert_timezone('UTC', iff(" ~ text ~ " like '%:%', {zone}, 'UTC'), " ~ utc_time ~ ')',
+    'zoned_time': "convert_timezone('UTC', {1}, {0})",
     'week': 'dateadd(day, 1 - dayofweekiso({0}), cast({0} as date))',
-    'fail': "cast(case when {0} is not null then {1} else '1' end as integer) = 1",
+    'fail': "cast(case when {0} then {1} else '1' end as integer) = 1",
   }) }}
 {% endmacro %}

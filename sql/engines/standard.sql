@@ -18,51 +18,68 @@
 {% endmacro %}
 
 
-{# Patterns are filled with str.format, so a literal brace is doubled. Where text is not enough, a pattern is
-   {'format': a macro}. docs/engines.md says what each must do. #}
+{# docs/engines.md says what each pattern must do. They are filled with str.format, whose escape for a brace dbt 2 lacks,
+   so they hold none. Where text is not enough, a pattern is {'format': a macro}. #}
 {% macro standard_engine() %}
   {{ return({
     'identifier_quote': '"',
     'identifier_escapes': [('"', '""')],
     'fold_case': none,
     'literal_escapes': [("'", "''")],
+    'backslash': none,
     'user_sql': '{0}',
     'concat': ('', ' || ', ''),
+    'substring': 'substr',
 
     'text': 'cast({0} as varchar)',
+    'text_literal': '{0}',
     'double': 'cast({0} as double)',
     'whole': 'cast({0} as bigint)',
     'double_literal': '{0}',
-    'floor': 'floor({0})',
     'greatest': 'greatest({0})',
+    'least': 'least({0})',
     'flush': '{0}',
-    'clip': 'case when {0} < {1} then {1} when {0} > {2} then {2} else {0} end',
+    'square': '{0} * {0}',
 
     'number': 'try_cast({0} as double)',
+    'text_number': 'try_cast({0} as double)',
     'is_within': '{0} between {1} and {2}',
+    'number_within': none,
     'class_number': none,
+    'valid_truth': none,
     'is_text': "typeof({0}) like '%char%'",
-    'is_whole': none,
     'is_nan': none,
     'exact': none,
-    'in_byte_order': '{0}',
+    'keys_need_exact': false,
     'same': '{0} is not distinct from {1}',
+    'outer_join': 'left join',
     'partition': '{0}',
 
     'time_text': none,
+    'has_clock': none,
     'utc_time': 'try_cast({0} as timestamp)',
     'zoned_time': none,
     'hour': "date_trunc('hour', {0})",
-    'period': "cast(date_trunc('{unit}', {0}) as date)",
+    'period': "cast(date_trunc('{1}', {0}) as date)",
 
-    'fail': 'case when {0} is not null then error({1}) else 1 end = 1',
+    'fail': 'case when {0} then error({1}) else 1 end = 1',
     'unnest': none,
-    'constants': ('select column1 as {column} from (values (', '), (', ')) as constants'),
+    'constants': ('select column1 as {0} from (values (', '), (', ')) as constants'),
 
-    'inline_hint': '',
-    'materialize_hint': '',
-    'after_window': none,
+    'broadcast_hint': '',
+    'stored_hint': '',
+    'unstored_hint': '',
+    'source_fence': '',
+    'fence': '',
     'aliases_shadow_columns': false,
+    'has_range_frames': true,
+    'hashes_joins': true,
     'ranking': 'window',
   }) }}
+{% endmacro %}
+
+
+{# The texts that are numbers, for the engines whose casts take others too or fail on them. #}
+{% macro numeral_pattern() %}
+  {{ return("'^ *[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][-+]?[0-9]+)? *$'") }}
 {% endmacro %}

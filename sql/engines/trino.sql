@@ -2,19 +2,28 @@
    In `same`, the equality of texts gives the join something to hash. #}
 {% macro trino__engine() %}
   {% set time_text = "regexp_replace(cast({0} as varchar), '^([-0-9]+)T', '$1 ')" %}
-  {% set instant = evalsql.cases([
-      ("typeof({0}) like '%with time zone'", 'cast({0} as timestamp(9) with time zone)'),
-      ("typeof({0}) not like '%char%'", "with_timezone(cast({0} as timestamp(9)), 'UTC')"),
-      ('regexp_like(' ~ time_text ~ ", ':.*[-+A-Z]')", 'try_cast(' ~ time_text ~ ' as timestamp(9) with time zone)'),
-  ], 'with_timezone(try_cast(' ~ time_text ~ " as timestamp(9)), 'UTC')") %}
+  {% set utc_time -%}
+        case
+            when typeof({0}) like '%with time zone'
+                then cast(at_timezone(cast({0} as timestamp(9) with time zone), 'UTC') as timestamp(9))
+            when typeof({0}) not like '%char%' then cast({0} as timestamp(9))
+            when regexp_like({{ time_text }}, ':.*[-+A-Z]')
+                then cast(at_timezone(try_cast({{ time_text }} as timestamp(9) with time zone), 'UTC') as timestamp(9))
+            else try_cast({{ time_text }} as timestamp(9))
+        end
+  {%- endset %}
+  {% set text -%}
+        if(typeof({0}) in ('double', 'real') and {0} is not null,
+                format('%s', {0}), cast({0} as varchar))
+  {%- endset %}
   {{ return({
-    'text': "if(typeof({0}) in ('double', 'real') and {0} is not null, format('%s', {0}), cast({0} as varchar))",
-    'same': "coalesce(cast({0} as varchar), '') = coalesce(cast({1} as varchar), '') and {0} is not distinct from {1}",
-    'utc_time': 'cast(at_timezone(' ~ instant ~ ", 'UTC') as timestamp(9))",
-    'zoned_time': 'cast(at_timezone(' ~ instant ~ ", if(cast({0} as varchar) like '%:%', {zone}, 'UTC')) as timestamp(9))",
+    'text': text,
+    'same': "coalesce(cast({0} as varchar), '') = coalesce(cast({1} as varchar), '')\n        and {0} is not distinct from {1}",
+    'utc_time': utc_time,
+    'zoned_time': "cast(at_timezone(with_timezone({0}, 'UTC'), {1}) as timestamp(9))",
     'hour': "cast(date_trunc('hour', {0}) as timestamp(3))",
-    'fail': 'case when {0} is not null then cast(fail({1}) as integer) else 1 end = 1',
-    'constants': ('select {column} from (values ', ', ', ') as constants ({column})'),
+    'fail': 'case when {0} then cast(fail({1}) as integer) else 1 end = 1',
+    'constants': ('select {0} from (values ', ', ', ') as constants ({0})'),
     'ranking': 'ranges',
   }) }}
 {% endmacro %}

@@ -8,19 +8,19 @@
       ('flags', 'binary', ['label', 'score', 'threshold'], '_at'),
       ('numbers', 'regression', ['label', 'prediction'], '')] %}
     {% set optional = {'positive': 'null', 'weight': '1'} if task == 'binary' else {'weight': '1'} %}
-    {% set report, inputs = evalsql.inputs_of_parameters(task, columns + ['weight']) %}
+    {% set report, inputs = evalsql.built_inputs_of_parameters(task, columns + ['weight']) %}
     {% set parameters = (columns + optional | list) | join(', ') %}
     {% set signature = (columns + optional.items() | map('join', ' := ') | list) | join(', ') %}
 
     {# Each input is a macro of its own, or every formula would repeat it. #}
     {% set calls, formulas = {}, {} %}
-    {% for name, entry in evalsql[task ~ '_metrics_catalogue'](report.arguments).items()
+    {% for name, entry in evalsql['built_' ~ task ~ '_metrics_catalogue'](report.arguments).items()
         if name ~ suffix not in taken + ['fbeta', 'fbeta_at', 'pinball_loss']
         and ('requires' not in entry or (entry.requires == 'score' and form == 'scores')) %}
-      {% set formula = evalsql.checked_formula(report, name, inputs) %}
+      {% set formula = evalsql.built_checked_formula(report, name, inputs) %}
       {% do formulas.update({name: (formula, entry.get('aliases', []))}) if formula and (form != 'scores' or 'requires' in entry) %}
     {% endfor %}
-    {% set used = evalsql.words(formulas.values() | map('first') | join(' ')) %}
+    {% set used = evalsql.built_words(formulas.values() | map('first') | join(' ')) %}
     {% for input, aggregate in inputs.items() if input in used %}
       {% do calls.update({input: 'evalsql_input_' ~ form ~ '_' ~ input ~ '(' ~ parameters ~ ')'}) %}
       {% do statements.append(create ~ calls[input] ~ ' as\n    ' ~ aggregate) %}
@@ -29,7 +29,7 @@
       {% do taken.append(name ~ suffix) %}
       {% for spelling in [name] + aliases %}
         {% do statements.append(create ~ 'evalsql_' ~ spelling ~ suffix ~ '(' ~ signature ~ ') as\n    ' ~ (
-            evalsql.substituted(report, formula, calls) if loop.first
+            evalsql.built_substituted(report, formula, calls) if loop.first
             else 'evalsql_' ~ name ~ suffix ~ '(' ~ parameters ~ ')')) %}
       {% endfor %}
     {% endfor %}
@@ -40,16 +40,16 @@
 
 {# `inline_inputs` over a macro's parameters. The positive class is known only when the macro is called, so each binary
    input is written without one, and again for a stand-in that the parameter then replaces. #}
-{% macro inputs_of_parameters(task, columns) %}
+{% macro built_inputs_of_parameters(task, columns) %}
   {% set given = {} %}
   {% for column in columns %}
     {% do given.update({column: column}) %}
   {% endfor %}
-  {% set report, inputs = evalsql.inline_inputs(task, given) %}
+  {% set report, inputs = evalsql.built_inline_inputs(task, given) %}
   {% set stand_in = '271828' %}
-  {% for name, sql in (evalsql.inline_inputs(task, dict(given, positive=stand_in))[1] if task == 'binary' else {}).items() if sql != inputs[name] %}
-    {% set named = sql.replace(evalsql.literal(stand_in), 'cast(positive as varchar)')
-        .replace(evalsql.double_literal(stand_in, report.engine), '(' ~ evalsql.class_number(report, 'positive') ~ ')') %}
+  {% for name, sql in (evalsql.built_inline_inputs(task, dict(given, positive=stand_in))[1] if task == 'binary' else {}).items() if sql != inputs[name] %}
+    {% set named = sql.replace(evalsql.built_literal(stand_in), 'cast(positive as varchar)')
+        .replace(evalsql.built_double_literal(stand_in, report.engine), '(' ~ evalsql.built_class_number(report, 'positive') ~ ')') %}
     {% do inputs.update({name: 'case when positive is null then ' ~ inputs[name] ~ '\n    else ' ~ named ~ ' end'}) %}
   {% endfor %}
   {{ return((report, inputs)) }}

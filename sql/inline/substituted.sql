@@ -1,6 +1,6 @@
 {# Our own `sql`, with each name in `definitions` replaced by its SQL. Users' text is safe: in `sql` it stands only inside
    literals, which are skipped, and a definition is never searched. #}
-{% macro substituted(report, sql, definitions) %}
+{% macro built_substituted(report, sql, definitions) %}
   {% set has_backslash_escapes = '\\' in report.engine.literal_escapes | map('first') %}
   {% set literal = "'(?:[^'\\\\]|\\\\.)*'" if has_backslash_escapes else "'[^']*'" %}
   {% set parts = [] %}
@@ -13,10 +13,10 @@
 {% endmacro %}
 
 
-{% macro all_substituted(report, columns, definitions) %}
+{% macro built_all_substituted(report, columns, definitions) %}
   {% set result = {} %}
   {% for name, sql in columns.items() %}
-    {% do result.update({name: evalsql.substituted(report, sql, definitions)}) %}
+    {% do result.update({name: evalsql.built_substituted(report, sql, definitions)}) %}
   {% endfor %}
   {{ return(result) }}
 {% endmacro %}

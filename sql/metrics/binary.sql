@@ -10,20 +10,20 @@
   {% do catalogue.update(evalsql.partial_auc_catalogue(arguments.get('max_fpr'))) %}
   {% do catalogue.update(evalsql.calibration_errors_catalogue()) %}
   {% do catalogue.update(evalsql.coverage_catalogue()) %}
-  {{ return(evalsql.with_summary_entries(catalogue, arguments)) }}
+  {% do catalogue.update(evalsql.binned_catalogue()) %}
+  {% for name in ['ece', 'mce'] if arguments.get('approximate') or arguments.get('summary') %}
+    {% do catalogue[name].update(requires='each score, which approximate and summary do not keep') %}
+  {% endfor %}
+  {{ return(catalogue) }}
 {% endmacro %}
 
 
-{# For each metric that the user named and that only probabilities can give: what it needs, to end an error message. #}
-{% macro demands_on_scores(report) %}
-  {% set demands = [] %}
-  {% for name in report.named %}
-    {% set inputs = evalsql.words(evalsql.formula(report.catalogue, report.catalogue[name].get('end_of', name))) %}
-    {% if 'are_probabilities' in inputs %}
-      {% do demands.append(name ~ ' needs probabilities') %}
-    {% elif evalsql.uses_default_threshold(report) and ['tp', 'fp', 'fn', 'tn', 'threshold'] | select('in', inputs) | list %}
-      {% do demands.append(name ~ ' then needs a threshold') %}
-    {% endif %}
-  {% endfor %}
-  {{ return(demands) }}
+{# A ROC AUC from score bins never comes without its bound. #}
+{% macro binned_catalogue() %}
+  {{ return({
+    'roc_auc_max_error': {
+      'title': 'Bound on the error of ROC AUC', 'about': 'The exact ROC AUC is at most this far from the one found from score bins.',
+      'formula': 'unordered_pairs / nullif(2 * total_positives * total_negatives, 0)',
+      'range': [0, 0.5], 'undefined': 'the labels lack a class', 'default': true, 'requires': 'approximate', 'bounds': 'misordered_pairs'},
+  }) }}
 {% endmacro %}

@@ -25,14 +25,15 @@
       'title': 'Mean score', 'about': 'The rate of positives that the scores in the bin promise.',
       'formula': 'score_sum / nullif(positives + negatives, 0)', 'range': [0, 1], 'undefined': 'the bin is empty', 'default': true},
   } %}
-  {% do catalogue.update(evalsql.bin_catalogue(['observed_rate']), gap={
+  {% do catalogue.update(evalsql.bin_catalogue(['observed_rate'])) %}
+  {% do catalogue.update(gap={
       'title': 'Calibration gap', 'about': 'The mean score minus the observed rate; above 0, the scores are too high.',
       'formula': 'mean_score - observed_rate', 'range': [-1, 1], 'undefined': 'the bin is empty'}) %}
   {{ return(catalogue) }}
 {% endmacro %}
 
 
-{# Their inputs come from `calibration_errors`, beside total_positives, total_negatives and are_probabilities. #}
+{# Their inputs come from `calibration_gaps`, beside total_positives, total_negatives and are_probabilities. #}
 {% macro calibration_errors_catalogue(requires='score') %}
   {% set not_probabilities = 'a score lies outside 0 to 1, or no row is counted' %}
   {{ return({

@@ -42,27 +42,3 @@
   {% do catalogue.update(evalsql.coverage_catalogue()) %}
   {{ return(catalogue) }}
 {% endmacro %}
-
-
-{# Aggregates over a group's `contingency_cells`. tp, fp, fn and tn count each pair of two different rows twice, at the
-   product of their weights. #}
-{% macro clustering_sums(report) %}
-  {% set share = 'mass / group_mass' %}
-  {% set sums = {
-      'tp': 'mass * mass - mass_squares',
-      'fp': 'mass * (cluster_mass - mass)',
-      'fn': 'mass * (label_mass - mass)',
-      'tn': 'mass * ((group_mass - label_mass) - (cluster_mass - mass))',
-      'total_mass': 'mass',
-      'majority_mass': 'largest_in_cluster / nullif(cluster_cells, 0)',
-      'label_entropy': share ~ ' * ln(group_mass / label_mass)',
-      'cluster_entropy': share ~ ' * ln(group_mass / cluster_mass)',
-      'shared_entropy': share ~ ' * ln(group_mass / label_mass * (mass / cluster_mass))',
-  } %}
-  {% set columns = {'problem': 'min(problem)',
-      'n': evalsql.sum_where(report, 'copies', 'is_counted'), 'n_missing': evalsql.sum_where(report, 'copies', 'not is_counted')} %}
-  {% for name, sql in sums.items() %}
-    {% do columns.update({name: report.engine.double.format('sum(case when mass is not null then ' ~ sql ~ ' end)')}) %}
-  {% endfor %}
-  {{ return(columns) }}
-{% endmacro %}

@@ -23,7 +23,7 @@
   {% for name, aliases in {'selection_rate': ['predicted_positive_rate'], 'recall': none, 'false_positive_rate': none,
                            'precision': none, 'accuracy': none}.items() %}
     {% set entry = rates[aliases[0] if aliases else name] %}
-    {% do catalogue.update({name: dict(entry.items() | rejectattr(0, 'eq', 'interval') | list, requires='reference',
+    {% do catalogue.update({name: dict(evalsql.without_interval(entry), requires='reference',
         aliases=aliases or entry.get('aliases', []), default=loop.index <= 3)}) %}
   {% endfor %}
 

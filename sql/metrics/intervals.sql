@@ -33,7 +33,7 @@
 
 {# What is left of a difference of equal moments is rounding, and its square root would show. #}
 {% macro variance_of_mean(sum, square_sum, mass, size) %}
-  {{ return(('case when {1} * {2} * (1 - 1e-13) > {0} * {0} then ({1} * {2} - {0} * {0}) / ({2} * {2}) else 0 end'
+  {{ return(('case when {1} * {2} * (1 - 1e-13) > {0} * {0} then ({1} * {2} - {0} * {0}) / nullif({2} * {2}, 0) else 0 end'
       ~ ' / case when {3} > 1 + 1e-9 then {3} - 1 end').format(sum, square_sum, '(' ~ mass ~ ')', size)) }}
 {% endmacro %}
 
@@ -44,27 +44,21 @@
 {% endmacro %}
 
 
-{# An aggregate over checked rows: the sum of their squared weights. #}
-{% macro sum_mass_squares(report) %}
-  {{ return(evalsql.sum_mass(report, none if report.arguments.weight is none else 'weight')) }}
-{% endmacro %}
-
-
 {% macro confidence_level(report, default=none) %}
   {{ return(evalsql.number_argument('ci', report.arguments.get('ci'), default=default, above=0, below=1)) }}
 {% endmacro %}
 
 
 {# (entries for METRIC_low and METRIC_high, {input of theirs: its formula}) for each metric that has an interval. #}
-{% macro interval_entries(report, catalogue) %}
+{% macro interval_entries(report, catalogue, is_weighted) %}
   {% set level, engine = evalsql.confidence_level(report), report.engine %}
   {% set quantile = evalsql.normal_quantile(level) %}
-  {% set z, z_squared = evalsql.double_literal(quantile, engine), evalsql.double_literal(quantile * quantile, engine) %}
-  {% set entries, inputs = {}, {'t_quantile': evalsql.t_quantile(level, '(effective_n - 1)', engine)} %}
+  {% set z, z_squared = evalsql.double_literal(engine, quantile), evalsql.double_literal(engine, quantile * quantile) %}
+  {% set entries, inputs = {}, {'t_quantile': evalsql.t_quantile(engine, level, 'effective_n - 1')} %}
   {% for name, entry in catalogue.items() if 'interval' in entry %}
     {% set value, spread, method = name ~ '_value', name ~ '_spread', entry.interval.method %}
     {% set spread_sql = entry.interval.spread %}
-    {% if report.arguments.weight is none %}
+    {% if not is_weighted %}
       {% set spread_sql = spread_sql.replace('_squares', '') %}
     {% endif %}
     {% do inputs.update({value: name, spread: z_squared ~ ' * ' ~ spread_sql if method == 'Wilson' else spread_sql}) %}
@@ -75,13 +69,13 @@
       {% set ends = [lower_end.format(value, spread), '1 - ' ~ lower_end.format('(1 - ' ~ value ~ ')', spread)] %}
     {% else %}
       {% set margin = ('t_quantile' if method == 't' else z) ~ ' * sqrt(' ~ spread ~ ')' %}
-      {% set ends = [evalsql.bounded(value ~ ' - ' ~ margin, '<', entry.range[0]), evalsql.bounded(value ~ ' + ' ~ margin, '>', entry.range[1])] %}
+      {% set low, high = entry.range %}
+      {% set ends = [
+          evalsql.clipped(value ~ ' - ' ~ margin, none if low is none else low ~ 'e0', none),
+          evalsql.clipped(value ~ ' + ' ~ margin, none, none if high is none else high ~ 'e0')] %}
     {% endif %}
     {% for suffix, formula in [('_low', ends[0]), ('_high', ends[1])] %}
-      {% set aliases = [] %}
-      {% for alias in entry.get('aliases', []) %}
-        {% do aliases.append(alias ~ suffix) %}
-      {% endfor %}
+      {% set aliases = evalsql.for_each('{0}' ~ suffix, entry.get('aliases', [])) %}
       {% do entries.update({name ~ suffix: dict(entry, formula=formula, aliases=aliases, end_of=name)}) %}
     {% endfor %}
   {% endfor %}
@@ -89,7 +83,8 @@
 {% endmacro %}
 
 
-{% macro bounded(sql, beyond, bound) %}
-  {% set bound = bound ~ 'e0' if bound is number else bound %}
-  {{ return(sql if bound is none else 'case when ' ~ sql ~ ' ' ~ beyond ~ ' ' ~ bound ~ ' then ' ~ bound ~ ' else ' ~ sql ~ ' end') }}
+{% macro without_interval(entry) %}
+  {% set copy = dict(entry) %}
+  {% do copy.pop('interval', none) %}
+  {{ return(copy) }}
 {% endmacro %}

@@ -11,7 +11,7 @@
 {% endmacro %}
 
 
-{# The inputs come from `class_sums`, `multiclass_losses` and `area_averages`. #}
+{# The inputs come from `class_averages`. #}
 {% macro multiclass_metrics_catalogue(arguments={}) %}
   {% set rates, scores = evalsql.rates_catalogue(arguments.get('beta')), evalsql.scores_catalogue(requires='scores') %}
   {% set no_rows = 'no row is counted' %}
@@ -80,11 +80,11 @@
 
 
 {% macro averages_of_rate(rates, name) %}
-  {% set rate, pooled = rates[name], evalsql.formula(rates, name) %}
+  {% set rate, pooled = rates[name], evalsql.formula(rates, name, {'tp': 'hits', 'fp': 'false_alarms', 'fn': 'misses'}) %}
   {% set entries = {} %}
   {% for kind, formula, about in [
       ('macro', 'case when total_mass > 0 then sum_of_' ~ name ~ ' / nullif(class_count, 0) end', 'of each class, averaged; an undefined one counts as 0.'),
-      ('micro', modules.re.sub('\\b(tp|fp|fn)\\b', 'all_\\1', pooled), "of all classes' counts added up."),
+      ('micro', pooled, "of all classes' counts added up."),
       ('weighted', 'weighted_sum_of_' ~ name ~ ' / nullif(total_mass, 0)', 'of each class, averaged by support.')] %}
     {% do entries.update({name ~ '_' ~ kind: {
       'title': kind | capitalize ~ ' ' ~ evalsql.in_sentence(rate.title), 'about': rate.title ~ ' ' ~ about, 'aliases': [kind ~ '_' ~ name],
@@ -110,11 +110,4 @@
 {# A title after another word: names and abbreviations keep their capitals. #}
 {% macro in_sentence(title) %}
   {{ return(title.lower() if title.split()[0] in ['Precision', 'Recall', 'Average'] else title) }}
-{% endmacro %}
-
-
-{% macro without_interval(entry) %}
-  {% set copy = dict(entry) %}
-  {% do copy.pop('interval', none) %}
-  {{ return(copy) }}
 {% endmacro %}

@@ -1,4 +1,4 @@
-{# Each metric is a weighted mean over queries, of the value that `query_values` gives. With no arguments, a metric at a
+{# Each metric is a weighted mean over queries, of the value that `query_values` gives it. With no arguments, a metric at a
    cut-off is listed once, as NAME_at_k. #}
 {% macro ranking_metrics_catalogue(arguments={}) %}
   {% set given, cutoffs = evalsql.ranking_cutoffs(arguments) if arguments else (['k'], ['k']) %}
@@ -70,29 +70,4 @@
     {% do evalsql.refuse('k and metrics may name at most 50 cut-offs, not ' ~ cutoffs | length) %}
   {% endif %}
   {{ return((given, cutoffs)) }}
-{% endmacro %}
-
-
-{# {metric: its value for a query that has a relevant item}, from `query_totals`, `query_sums` and `ideal_sums`.
-   The sums are NULL where nothing relevant was retrieved. #}
-{% macro query_values(report) %}
-  {% set values = {'r_precision': 'hits_within_r / relevant'} %}
-  {% for suffix, k in report.depths.items() %}
-    {% do values.update({
-        'ndcg' ~ suffix: 'dcg' ~ suffix ~ ' / nullif(ideal_dcg' ~ suffix ~ ', 0)',
-        'map' ~ suffix: 'precisions' ~ suffix ~ ' / relevant',
-        'mrr' ~ suffix: 'reciprocal_rank' ~ suffix}) %}
-    {% do values.update({
-        'precision' ~ suffix: 'hits' ~ suffix ~ ' / ' ~ k,
-        'recall' ~ suffix: 'hits' ~ suffix ~ ' / relevant',
-        'hit_rate' ~ suffix: 'found' ~ suffix}) if k %}
-  {% endfor %}
-  {{ return(values) }}
-{% endmacro %}
-
-
-{# A query's ROC AUC, from the places of its relevant items (Mann-Whitney). #}
-{% macro query_auc() %}
-  {{ return('1 - (middle_places - retrieved_relevant * (retrieved_relevant + 1) / 2)'
-      ~ ' / nullif(retrieved_relevant * (retrieved - retrieved_relevant), 0)') }}
 {% endmacro %}

@@ -1,4 +1,4 @@
-{# The inputs come from `regression_sums`, `median_residuals` and `rank_products`. #}
+{# The inputs come from `regression_sums` and `regression_totals`. #}
 {% macro regression_metrics_catalogue(arguments={}) %}
   {% set no_rows, flat_label = 'no row is counted', 'the label is constant' %}
   {% set either_flat, no_logarithm = 'the label or the prediction is constant', 'a label or a prediction is -1 or less' %}
@@ -101,47 +101,6 @@
 {# Rounding could carry a perfect correlation past 1. #}
 {% macro correlation_formula(both, one, other) %}
   {% set scale = 'sqrt(' ~ one ~ ') * sqrt(' ~ other ~ ')' %}
-  {{ return('case when ' ~ scale ~ ' > abs(' ~ both ~ ') then ' ~ both ~ ' / (' ~ scale ~ ') when ' ~ scale ~ ' > 0 then '
+  {{ return('case when ' ~ scale ~ ' > abs(' ~ both ~ ') then ' ~ both ~ ' / nullif(' ~ scale ~ ', 0) when ' ~ scale ~ ' > 0 then '
       ~ both ~ ' / nullif(abs(' ~ both ~ '), 0) end') }}
-{% endmacro %}
-
-
-{# Each loss for one row, as {METRIC_sum: SQL}, from two doubles. It is NULL where the row lies outside the metric's domain.
-   Where label and prediction nearly agree, a logarithm of their ratio has no digits left, so its series stands in. #}
-{% macro regression_losses(report, label, prediction) %}
-  {% set quantile = evalsql.number_argument('quantile', report.arguments.get('quantile'), default=0.5, low=0, high=1) %}
-  {% set values = {
-      'y': label, 'p': prediction, 'e': '(' ~ prediction ~ ' - ' ~ label ~ ')',
-      'quantile': evalsql.double_literal(quantile, report.engine)} %}
-  {% do values.update(r='({e} / {p})'.format(**values), s='({e} / (1 + {y}))'.format(**values)) %}
-  {% set log_ratio = 'case when abs({s}) < 1e-6 then {s} * (1 - {s} / 2) else ln((1 + {p}) / (1 + {y})) end' %}
-  {% set patterns = {
-    'mae_sum': 'abs({e})',
-    'mse_sum': evalsql.squared(report, '{e}'),
-    'mape_sum': 'abs({e} / nullif({y}, 0))',
-    'mean_error_sum': '{e}',
-    'smape_sum': 'case when {e} = 0 then 0 else 2 * abs({e}) / (abs({y}) + abs({p})) end',
-    'msle_sum': 'case when {y} > -1 and {p} > -1 then ' ~ evalsql.squared(report, '(' ~ log_ratio ~ ')') ~ ' end',
-    'pinball_loss_sum': 'case when {e} < 0 then -{e} * {quantile} else {e} * (1 - {quantile}) end',
-    'poisson_deviance_sum': evalsql.cases([
-        ('{y} < 0 or {p} <= 0', 'null'),
-        ('{y} = 0', '2 * {p}'),
-        ('abs({e}) < {p} / 1000', '{e} * {r} * (1 + {r} / 3 + {r} * {r} / 6 + {r} * {r} * {r} / 10)'),
-    ], '2 * ({y} * ln({y} / {p}) + {e})'),
-    'gamma_deviance_sum': evalsql.cases([
-        ('{y} <= 0 or {p} <= 0', 'null'),
-        ('abs({e}) < {p} / 1000', '{r} * {r} * (1 + 2 * {r} / 3 + {r} * {r} / 2 + 2 * {r} * {r} * {r} / 5)'),
-    ], '2 * (ln({p} / {y}) - {r})'),
-  } %}
-  {% set losses = {} %}
-  {% for name, pattern in patterns.items() %}
-    {% do losses.update({name: pattern.format(**values)}) %}
-  {% endfor %}
-  {{ return(losses) }}
-{% endmacro %}
-
-
-{# The losses that some rows have no value for. #}
-{% macro regression_losses_with_domain() %}
-  {{ return(['mape_sum', 'msle_sum', 'poisson_deviance_sum', 'gamma_deviance_sum']) }}
 {% endmacro %}

@@ -1,4 +1,4 @@
-{# Metrics of a binary score. Their inputs come from `score_areas` and `score_losses`, beside total_positives,
+{# Metrics of a binary score. Their inputs come from `area_terms` and `score_losses`, beside total_positives,
    total_negatives and are_probabilities. #}
 {% macro scores_catalogue(requires='score') %}
   {% set one_class = 'the labels lack a class' %}
@@ -45,27 +45,6 @@
 {% endmacro %}
 
 
-{# Each loss for one row, from the probability that it gives to the true class. Log loss clips at 2^-52. #}
-{% macro score_losses(report, likelihood='likelihood') %}
-  {% set engine = report.engine %}
-  {% set least, most = evalsql.double_literal(2.0 ** -52, engine), evalsql.double_literal(1 - 2.0 ** -52, engine) %}
-  {{ return({
-    'log_loss_sum': '-ln(' ~ engine.clip.format(likelihood, least, most) ~ ')',
-    'brier_sum': 'case when ' ~ likelihood ~ ' between 0 and 1 then (1 - ' ~ likelihood ~ ') * (1 - ' ~ likelihood ~ ') end',
-  }) }}
-{% endmacro %}
-
-
-{# `losses`, named X_sum, and the square of each as X_moment. #}
-{% macro with_moments(losses) %}
-  {% set sums = dict(losses) %}
-  {% for name, loss in losses.items() %}
-    {% do sums.update({name.replace('_sum', '_moment'): '(' ~ loss ~ ') * (' ~ loss ~ ')'}) %}
-  {% endfor %}
-  {{ return(sums) }}
-{% endmacro %}
-
-
 {# ROC AUC up to a false positive rate, rescaled as McClish (1989) and scikit-learn do. #}
 {% macro partial_auc_catalogue(max_fpr=none) %}
   {% set limit = evalsql.max_fpr_sql(max_fpr) %}
@@ -81,27 +60,5 @@
 
 {% macro max_fpr_sql(max_fpr) %}
   {% set engine = evalsql.engine() %}
-  {{ return(engine.double.format(evalsql.double_literal(evalsql.number_argument('max_fpr', max_fpr, default=1, above=0, high=1), engine))) }}
-{% endmacro %}
-
-
-{# Aggregates over `score_steps`. A score that no positive has adds nothing to any of them, so it may be left out.
-   DeLong's variance needs the sum over negatives of (the positives below each) squared. That square grows by steps, one at
-   each positive score, so negative_placement_moment adds each step once for every negative at or above it. #}
-{% macro score_areas(max_fpr=none) %}
-  {% set allowed = evalsql.max_fpr_sql(max_fpr) ~ ' * total_negatives' %}
-  {% set gap = 'tp / nullif(total_positives, 0) - fp / nullif(total_negatives, 0)' %}
-  {% set gap_before = '(fp - negatives) / nullif(total_negatives, 0) - (tp - positives) / nullif(total_positives, 0)' %}
-  {{ return({
-    'misordered_pairs': 'sum(positives * (fp - negatives / 2))',
-    'precision_sum': 'sum(positives * (tp / nullif(tp + fp, 0)))',
-    'ranked_positives': 'sum(positives)',
-    'positive_placement_moment': 'sum(positives * (fp - negatives / 2) * (fp - negatives / 2))',
-    'negative_placement_moment': 'sum(positives * ((fp - negatives) * (2 * (total_positives - tp) + positives)'
-        ~ ' + negatives * (total_positives - tp + positives / 4)))',
-    'partial_area': 'sum(positives * ' ~ evalsql.cases([
-        ('fp <= ' ~ allowed, allowed ~ ' - (fp - negatives / 2)'),
-        ('fp - negatives < ' ~ allowed, 'power(' ~ allowed ~ ' - (fp - negatives), 2) / (2 * negatives)')], '0') ~ ')',
-    'widest_gap': 'max(' ~ evalsql.cases([(gap ~ ' > ' ~ gap_before, gap)], gap_before) ~ ')',
-  }) }}
+  {{ return(engine.double.format(evalsql.double_literal(engine, evalsql.number_argument('max_fpr', max_fpr, default=1, above=0, high=1)))) }}
 {% endmacro %}

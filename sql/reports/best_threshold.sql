@@ -2,10 +2,8 @@
 {% macro best_threshold(source) %}
   {% set report = evalsql.start_report('best_threshold', source, kwargs, required=['label', 'score'],
       optional=['positive', 'thresholds', 'max_points', 'beta', 'ci', 'maximize', 'minimize', 'at_least', 'at_most']) %}
-  {% set rows = evalsql.binary_rows(report) %}
-  {% set goal = evalsql.choose_goal(report, evalsql.best_threshold_catalogue(report.arguments)) %}
+  {% set task = evalsql.binary_task(report) %}
+  {% set chosen, goal = evalsql.choose_goal(report) %}
 
-  {% set groups, counts = evalsql.threshold_counts(report, rows, evalsql.scores_worth_trying(goal)) %}
-  {% set best = evalsql.best_counts(report, counts, goal) %}
-  {{ return(evalsql.finish_report(report, evalsql.beside_every_group(report, groups, best), row_keys={'threshold': 'threshold'})) }}
+  {{ return(evalsql.finish_report(report, evalsql.best_counts(report, task, chosen, goal), chosen, row_keys={'threshold': 'threshold'})) }}
 {% endmacro %}

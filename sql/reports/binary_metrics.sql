@@ -3,9 +3,18 @@
   {% set report = evalsql.start_report('binary_metrics', source, kwargs, required=[] if kwargs.get('summary') else ['label'],
       optional=['label', 'prediction', 'score', 'positive', 'threshold', 'top', 'missing_prediction', 'beta', 'max_fpr',
                 'bins', 'strategy', 'ci', 'approximate', 'summary']) %}
-  {% set is_binned = evalsql.uses_score_bins(report) %}
-  {% set rows = evalsql.stored_summary(report) if report.arguments.summary else evalsql.binary_rows(report) %}
-  {% do evalsql.choose_metrics(report, evalsql.binary_metrics_catalogue(report.arguments)) %}
-  {% set measured = evalsql.summary_counts(report, rows) if is_binned else evalsql.binary_measures(report, rows) %}
-  {{ return(evalsql.finish_report(report, measured)) }}
+  {% set arguments = report.arguments %}
+  {% set is_approximate, is_summary = evalsql.switch_argument('approximate', arguments.approximate), evalsql.switch_argument('summary', arguments.summary) %}
+  {% if is_summary or is_approximate %}
+    {% do evalsql.refuse('approximate needs score') if arguments.score is none and not is_summary %}
+    {% do evalsql.refuse_arguments(arguments, 'summary' if is_summary else 'approximate', ['top'], 'it needs the order of the rows') %}
+  {% endif %}
+  {% set task = none if is_summary else evalsql.binary_task(report) %}
+  {% set chosen = evalsql.choose_metrics(report, evalsql.binary_metrics_catalogue(arguments),
+      implied=['score', 'approximate'] if is_summary or is_approximate else [], is_weighted=is_summary) %}
+
+  {% set measured = evalsql.summary_measures(report, chosen) if is_summary
+      else evalsql.approximate_measures(report, task, chosen) if is_approximate
+      else evalsql.binary_measures(report, task, chosen) %}
+  {{ return(evalsql.finish_report(report, measured, chosen)) }}
 {% endmacro %}

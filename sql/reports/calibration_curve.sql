@@ -2,9 +2,9 @@
 {% macro calibration_curve(source) %}
   {% set report = evalsql.start_report('calibration_curve', source, kwargs, required=['label', 'score'],
       optional=['positive', 'bins', 'strategy', 'ci']) %}
-  {% set rows = evalsql.binary_rows(report) %}
-  {% do evalsql.choose_metrics_beside(report, ['bin', 'lower', 'upper', 'weighted_n'], evalsql.calibration_curve_catalogue()) %}
+  {% set task = evalsql.binary_task(report) %}
+  {% set chosen = evalsql.choose_metrics(report, evalsql.calibration_curve_catalogue(), fixed=['bin', 'lower', 'upper', 'weighted_n']) %}
 
-  {% set bins, edges = evalsql.calibration_bins(report, rows) %}
-  {{ return(evalsql.finish_bins(report, bins, edges)) }}
+  {% set bins, edges = evalsql.calibration_bins(report, task) %}
+  {{ return(evalsql.finish_bins(report, task, bins, chosen, sums=['score_sum'], edges=edges)) }}
 {% endmacro %}

@@ -2,11 +2,12 @@
 {% macro class_metrics(source) %}
   {% set report = evalsql.start_report('class_metrics', source, kwargs, required=['label'],
       optional=['prediction', 'scores', 'classes', 'missing_prediction', 'beta', 'ci']) %}
-  {% set rows = evalsql.multiclass_rows(report) %}
-  {% do evalsql.choose_metrics(report, evalsql.class_metrics_catalogue(report.arguments)) %}
+  {% set task = evalsql.multiclass_task(report) %}
+  {% set chosen = evalsql.choose_metrics(report, evalsql.class_metrics_catalogue(report.arguments)) %}
 
-  {% set counts = evalsql.class_counts(report, evalsql.class_pairs(report, rows)) %}
-  {% set classes = evalsql.each_class(report, evalsql.class_groups(report, counts), counts) %}
-  {% set measured = evalsql.with_class_scores(report, classes, rows) if report.arguments.scores else classes %}
-  {{ return(evalsql.finish_report(report, measured, row_keys={'class_name': 'class_title'})) }}
+  {% set listed = evalsql.listed_step(report, task.listed) if task.listed else none %}
+  {% set counts = evalsql.class_measures(report, task, chosen, chosen.needs, listed, per_class=true) %}
+  {% set titled = evalsql.step(report, 'titled', evalsql.titled_classes(counts, listed)) %}
+  {% set shown = evalsql.step(report, 'shown', evalsql.shown_classes(report, titled)) %}
+  {{ return(evalsql.finish_report(report, shown, chosen, row_keys={'class_name': 'shown_class'})) }}
 {% endmacro %}

@@ -2,20 +2,13 @@
 {% macro compare_models(source) %}
   {% set report = evalsql.start_report('compare_models', source, kwargs, required=['label'], optional=[
       'task', 'prediction', 'score', 'threshold', 'positive', 'model', 'id', 'baseline', 'candidate', 'ci']) %}
-  {% set task = evalsql.one_of('task', report.arguments.task, ['binary', 'multiclass', 'regression']) %}
-  {% set pairs = evalsql.paired_rows(report, task) %}
-
-  {% do evalsql.choose_metrics(report, evalsql.compare_models_catalogue({'task': task})) %}
-  {% if report.metrics | selectattr('sql', 'defined') | list or not report.metrics %}
-    {% do evalsql.refuse('compare_models has a test only for these metrics: ' ~ report.catalogue | join(', ')) %}
+  {% set task = evalsql.comparison_task(report) %}
+  {% set chosen = evalsql.choose_metrics(report, evalsql.compare_models_catalogue({'task': task.name})) %}
+  {% if chosen.columns | selectattr('sql', 'defined') | list or not chosen.columns %}
+    {% do evalsql.refuse('compare_models has a test only for these metrics: ' ~ chosen.catalogue | join(', ')) %}
   {% endif %}
-  {% set demanded = [] %}
-  {% for name in report.named %}
-    {% do demanded.append(evalsql.demand_of_paired(report, name)) %}
-  {% endfor %}
 
-  {% set tests = evalsql.paired_tests(report, evalsql.paired_sums(report, pairs, demanded | select | list)) %}
-  {# The chosen metrics are rows here, not columns. #}
-  {% do report.update(metrics=[]) %}
-  {{ return(evalsql.finish_report(report, tests, row_keys={'metric': 'metric'}, before=evalsql.paired_test_columns(report))) }}
+  {% set sums = evalsql.paired_sums(report, task, evalsql.paired_rows(report, task), chosen) %}
+  {{ return(evalsql.finish_report(report, evalsql.paired_tests(report, task, sums, chosen), before=evalsql.paired_test_columns(),
+      row_keys={'metric': evalsql.nth_text(report.engine, 'metric_number', chosen.columns | map(attribute='name') | list)})) }}
 {% endmacro %}

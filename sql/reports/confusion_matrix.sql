@@ -6,19 +6,11 @@
   {% if arguments.metrics is not none %}
     {% do evalsql.refuse('a confusion matrix has counts, not metrics; use normalize for shares, or class_metrics') %}
   {% endif %}
-  {% set is_binary = [arguments.score, arguments.positive, arguments.threshold] | reject('none') | list %}
-  {% set cells = evalsql.binary_cells(report) if is_binary else evalsql.multiclass_cells(report) %}
+  {% set side = none if arguments.normalize is none else evalsql.one_of('normalize', arguments.normalize, ['actual', 'predicted', 'all', 'true', 'pred']) %}
+  {% set shown = {} if arguments.weight is none else {'weighted_n': 'cell_mass'} %}
 
-  {% set columns, shown = {'n': 'cell_rows', 'group_n': 'n'}, {} %}
-  {% do shown.update(weighted_n='cell_mass') if arguments.weight is not none %}
-  {% if arguments.normalize is not none %}
-    {% set side = evalsql.one_of('normalize', arguments.normalize, ['actual', 'predicted', 'all', 'true', 'pred']) %}
-    {% set side = {'true': 'actual', 'pred': 'predicted'}.get(side, side) %}
-    {% set total = 'total_mass' if side == 'all' else 'sum(cell_mass)' ~ evalsql.over(report.group_keys + [side]) %}
-    {% do columns.update(cell_share='cell_mass / nullif(' ~ total ~ ', 0)') %}
-    {% do shown.update(share='cell_share') %}
-  {% endif %}
-  {% set measured = evalsql.step(report, 'measured', cells, keep=evalsql.columns_of(report, cells), columns=columns) %}
-  {{ return(evalsql.finish_report(report, measured, row_keys={'actual': 'actual_name', 'predicted': 'predicted_name'},
-      before=shown, group_n='group_n')) }}
+  {% set cells = evalsql.binary_cells(report) if evalsql.given_among(arguments, ['score', 'positive', 'threshold']) else evalsql.multiclass_cells(report) %}
+  {% set shares = evalsql.step(report, 'shares', evalsql.cell_shares(report, cells, {'true': 'actual', 'pred': 'predicted'}.get(side, side))) %}
+  {{ return(evalsql.finish_report(report, shares, row_keys={'actual': 'actual_name', 'predicted': 'predicted_name'},
+      before=dict(shown, share='cell_share') if side else shown, group_n='group_n')) }}
 {% endmacro %}

@@ -2,15 +2,10 @@
 {% macro ranking_metrics(source) %}
   {% set report = evalsql.start_report('ranking_metrics', source, kwargs, required=['query_id', 'relevance', 'score'],
       optional=['item', 'k', 'min_relevance', 'gain', 'judgments', 'ties', 'per_query', 'ci']) %}
-  {% do evalsql.plan_ranking(report) %}
-  {% do evalsql.choose_metrics(report, evalsql.ranking_metrics_catalogue(report.arguments)) %}
+  {% set task, query_id = evalsql.ranking_task(report), report.arguments.query_id %}
+  {% set chosen = evalsql.choose_metrics(report, evalsql.ranking_metrics_catalogue(report.arguments), wanted=task.metrics) %}
 
-  {% set items = evalsql.ranking_items(report) %}
-  {% set totals = evalsql.query_totals(report, items) %}
-  {% set parts = [evalsql.query_sums(report, evalsql.expected_places(report, items))] %}
-  {% do parts.append(evalsql.ideal_sums(report, items)) if 'ndcg' in report.needs | join(' ') %}
-  {% set queries = evalsql.side_by_side(report, 'queries', totals, parts, report.query_keys) %}
-
-  {% set means = evalsql.query_means(report, queries, totals) %}
-  {{ return(evalsql.finish_report(report, means, row_keys=report.query_output)) }}
+  {% set means = evalsql.query_means(report, task, evalsql.ranked_queries(report, task, chosen), chosen.needs) %}
+  {{ return(evalsql.finish_report(report, means, chosen,
+      row_keys={query_id if query_id is string else query_id.name or 'query_id': 'query_id'} if task.per_query else {})) }}
 {% endmacro %}

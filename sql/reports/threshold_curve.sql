@@ -2,9 +2,9 @@
 {% macro threshold_curve(source) %}
   {% set report = evalsql.start_report('threshold_curve', source, kwargs, required=['label', 'score'],
       optional=['positive', 'thresholds', 'max_points', 'beta', 'ci']) %}
-  {% set rows = evalsql.binary_rows(report) %}
-  {% do evalsql.choose_metrics_beside(report, ['threshold'], evalsql.threshold_curve_catalogue(report.arguments)) %}
+  {% set task = evalsql.binary_task(report) %}
+  {% set chosen = evalsql.choose_metrics(report, evalsql.threshold_curve_catalogue(report.arguments), fixed=['threshold']) %}
 
-  {% set groups, counts = evalsql.threshold_counts(report, rows) %}
-  {{ return(evalsql.finish_report(report, evalsql.with_empty_groups(report, groups, counts), row_keys={'threshold': 'threshold'})) }}
+  {% set points = evalsql.chosen_points(report, task) or evalsql.every_point(report, task) %}
+  {{ return(evalsql.finish_report(report, points, chosen, row_keys={'threshold': 'threshold'})) }}
 {% endmacro %}

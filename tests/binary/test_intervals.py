@@ -78,7 +78,7 @@ def test_only_metrics_with_a_method_get_ends():
 
 @pytest.mark.parametrize("level", [0.8, 0.95, 0.99])
 def test_t_quantile(level):
-    formula = macros().t_quantile(level, "freedom", macros().engine())
+    formula = macros().t_quantile(macros().engine(), level, "freedom")
     for freedom, tolerance in [(1, 1e-12), (2, 1e-12), (3, 1e-3), (5, 1e-4), (30, 1e-8), (999, 1e-10), (1e7, 1e-12)]:
         ((quantile,),) = duckdb.execute(f"select {formula} from (select {freedom}::double as freedom)").fetchall()
         assert quantile == pytest.approx(stats.t.ppf((1 + level) / 2, freedom), rel=tolerance)

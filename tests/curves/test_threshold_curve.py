@@ -72,7 +72,7 @@ def test_given_thresholds_in_any_order_and_with_repeats(engine, sample, threshol
 
 def test_given_thresholds_read_the_source_once():
     sql = evalsql.render("threshold_curve", "predictions", **SCORED, thresholds=[0.2, 0.5])
-    assert sql.count("from evalsql_binary_rows") == 1
+    assert sql.count("from evalsql_rows") == 1
 
 
 def test_a_float32_score_is_widened_before_it_meets_a_threshold(engine):

@@ -1,0 +1,3 @@
+{% macro databricks__built_engine() %}
+  {{ return(evalsql.spark__built_engine()) }}
+{% endmacro %}

@@ -1,0 +1,24 @@
+{# Spark replaces ${name} even inside a literal. Periods are worked out on timestamps with no zone, because the
+   others are truncated in the session's zone, where an hour may be missing or occur twice. #}
+{% macro spark__built_engine() %}
+  {% set utc_time = "case when typeof({0}) = 'timestamp' or (typeof({0}) like 'string%' and cast({0} as string) rlike ':.*[-+A-Z]')"
+      ~ " then timestamp_ntz '1970-01-01 00:00:00' + interval '1' second * unix_seconds(try_cast({0} as timestamp))"
+      ~ " else try_cast({0} as timestamp_ntz) end" %}
+  {{ return({
+    'identifier_quote': '`',
+    'identifier_escapes': [('`', '``')],
+    'literal_escapes': [('\\', '\\\\'), ("'", "\\'"), ('${', '$\\{')],
+    'text': 'cast({0} as string)',
+    'class_number': 'try_cast({0} as double)',
+    'is_text': "typeof({0}) like 'string%'",
+    'is_nan': 'isnan(try_cast({0} as double))',
+    'utc_time': utc_time,
+    'zoned_time': "convert_timezone('UTC', if(cast({0} as string) like '%:%', {zone}, 'UTC'), " ~ utc_time ~ ")",
+    'hour': "cast(cast({0} as date) as timestamp_ntz) + interval '1' hour * hour({0})",
+    'day': 'cast({0} as date)',
+    'period': "trunc(cast({0} as date), '{unit}')",
+    'fail': 'case when {0} is not null then cast(raise_error({1}) as integer) else 1 end = 1',
+    'constants': ('select explode(array(', ', ', ')) as {column}'),
+    'ranking': 'ranges',
+  }) }}
+{% endmacro %}

@@ -1,0 +1,105 @@
+{# Failing the query on invalid data. What the checks need to know travels with the sums as `facts`: {name: its column in a
+   single row}. A fact is the highest of its values if its name says so, and otherwise the lowest. #}
+
+{% macro extreme_of(name) %}
+  {{ return('max' if name.startswith('highest_') else 'min') }}
+{% endmacro %}
+
+
+{# The aggregates that carry `facts` through a step, from sums or from single rows. #}
+{% macro carried(facts, from_rows=false) %}
+  {% set columns = [] %}
+  {% for name, column in facts.items() %}
+    {% do columns.append(evalsql.extreme_of(name) ~ '(' ~ (column if from_rows else name) ~ ') as ' ~ name) %}
+  {% endfor %}
+  {{ return(columns) }}
+{% endmacro %}
+
+
+{# The rows of `step`, which is already aggregated, or a failed query if anything in the whole input is wrong. Each fact X
+   gives a column overall_X, and `problems` are branches of a `case` over those, which come after the rows' own problem.
+   A check in a filter cannot be pruned with an unused column, and a window over all groups keeps an outer filter on a key
+   from skipping the bad group. #}
+{% macro checked(report, step, facts={'problem': 'problem'}, problems=[]) %}
+  {% set overall = evalsql.step(report, 'overall', evalsql.overall_facts(step, facts)) %}
+  {% set judged = evalsql.step(report, 'judged', evalsql.first_problem(overall, problems)) if problems else overall %}
+  {{ return(evalsql.step(report, 'checked', evalsql.passing_rows(report.engine, judged, 'first_problem' if problems else 'overall_problem'))) }}
+{% endmacro %}
+
+
+{# One checked row for all of `rows`, with the overall facts: for a result that has too many rows for one window. #}
+{% macro verdict(report, rows, facts, problems=[]) %}
+  {% set gathered = evalsql.step(report, 'facts', evalsql.gathered_facts(rows, facts)) %}
+  {% set checked = evalsql.checked(report, gathered, evalsql.facts_again(facts), problems) %}
+  {{ return(evalsql.step(report, 'verdict', evalsql.only_overall(checked, facts), stored=true)) }}
+{% endmacro %}
+
+
+{% macro gathered_facts(rows, facts) %}
+    select {{ evalsql.in_lines(evalsql.carried(facts, from_rows=true)) }}
+    from {{ rows }}
+{% endmacro %}
+
+
+{% macro only_overall(checked, facts) %}
+    select {{ evalsql.in_lines(evalsql.for_each('overall_{0}', facts)) }}
+    from {{ checked }}
+{% endmacro %}
+
+
+{% macro overall_facts(step, facts) %}
+    {%- set columns = [] %}
+    {%- for name, column in facts.items() %}
+      {%- do columns.append(evalsql.extreme_of(name) ~ '(' ~ column ~ ') over () as overall_' ~ name) %}
+    {%- endfor %}
+    select *, {{ evalsql.in_lines(columns) }}
+    from {{ step }}
+{% endmacro %}
+
+
+{% macro first_problem(overall, problems) %}
+    select *,
+        case
+            when overall_problem is not null then overall_problem
+            {%- for problem in problems %}
+            {{ problem }}
+            {%- endfor %}
+        end as first_problem
+    from {{ overall }}
+{% endmacro %}
+
+
+{% macro passing_rows(engine, step, problem) %}
+    select * from {{ step }} -- Invalid data fails the query here, whichever rows and columns are selected from it.
+    where {{ evalsql.passes(engine, problem) }}
+{% endmacro %}
+
+
+{# A condition that is true where the text `problem` is NULL, and fails the query with that text elsewhere.
+   The marks around the message let Python find it in the engine's own error. #}
+{% macro passes(engine, problem) %}
+  {{ return(engine.fail.format(problem ~ ' is not null', evalsql.message(engine, 'evalsql: ', '{} [end]', [problem]))) }}
+{% endmacro %}
+
+
+{# One of the `problems` of `checked`. #}
+{% macro problem_when(engine, condition, title, wording, values=[]) -%}
+            when {{ condition }}
+                then {{ evalsql.message(engine, title, wording, values) }}
+{%- endmacro %}
+
+
+{# The problem of a step that reads the source a second time, where the engine could not store it. #}
+{% macro changed_source(engine) %}
+  {{ return(evalsql.literal(engine, 'the source gave other rows when it was read again; store it in a table first')) }}
+{% endmacro %}
+
+
+{# `facts` for a step that has each under its own name. #}
+{% macro facts_again(facts) %}
+  {% set again = {} %}
+  {% for name in facts %}
+    {% do again.update({name: name}) %}
+  {% endfor %}
+  {{ return(again) }}
+{% endmacro %}

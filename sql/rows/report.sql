@@ -1,0 +1,80 @@
+{# What a report's steps share. Nothing in it changes afterwards, but for `steps`, which `step` adds to.
+     arguments  each accepted name, with none where it was not given
+   and the keys; see `plan_keys`. #}
+{% macro start_report(name, source, given, required=[], optional=[]) %}
+  {% set arguments = evalsql.accepted_arguments(name, given, required, optional + evalsql.common_arguments()) %}
+  {% if source is undefined or source is none %}
+    {% do evalsql.refuse(name ~ ' needs a table as its first argument') %}
+  {% elif arguments.get('label') is string and arguments.label.lower() == 'summary_label' %}
+    {% do evalsql.refuse('summary_label is a column of a summary, whose rows are not predictions; '
+        ~ 'read it with binary_metrics and summary=true, and no label or score') %}
+  {% endif %}
+  {% set engine = evalsql.engine() %}
+  {{ return(dict(evalsql.plan_keys(engine, source, arguments), name=name, source=source, arguments=arguments, engine=engine, steps=[])) }}
+{% endmacro %}
+
+
+{% macro common_arguments() %}
+  {{ return(['by', 'slices', 'time', 'every', 'timezone', 'where', 'weight', 'count', 'metrics', 'min_n']) }}
+{% endmacro %}
+
+
+{# The finished query: the keys, `n`, `n_missing`, then the chosen metrics.
+     step      has the group keys, and `n`, `n_missing` and the formulas' inputs as doubles
+     chosen    from `choose_metrics`
+     row_keys  {name: SQL} that tell a group's rows apart: a class, a bin, a threshold
+     before    {name: SQL} that come before the metrics whichever are chosen
+     group_n   the group's rows, where `n` is only a cell's or a bin's #}
+{% macro finish_report(report, step, chosen=none, row_keys={}, before={}, group_n='n') %}
+  {% set engine = report.engine %}
+  {% set sizes = {'n': engine.whole.format('n'), 'n_missing': engine.whole.format('n_missing')} %}
+  {% set metrics = evalsql.metric_columns(engine, chosen) if chosen else [] %}
+  {% set columns, taken = [], [] %}
+  {% for name, sql in report.key_outputs + row_keys.items() | list + sizes.items() | list + before.items() | list + metrics %}
+    {% if name.lower() in taken %}
+      {% do evalsql.refuse('the result would have two columns named "' ~ name ~ '"; '
+          ~ 'give the key or the formula another name with expr(..., name=...)') %}
+    {% endif %}
+    {% do taken.append(name.lower()) %}
+    {% do columns.append((evalsql.identifier(engine, name), sql)) %}
+  {% endfor %}
+
+  {% set min_n = evalsql.min_n_argument(report.arguments) %}
+  {% set step = evalsql.step(report, 'large_groups', evalsql.large_groups(step, group_n, min_n)) if min_n else step %}
+  {% set step = evalsql.with_formula_inputs(report, step, chosen) if chosen else step %}
+  {% if engine.aliases_shadow_columns %}
+    {{ return(evalsql.with_steps(report, evalsql.named_afterwards(report, step, columns))) }}
+  {% endif %}
+  {{ return(evalsql.with_steps(report, evalsql.result_columns(step, columns))) }}
+{% endmacro %}
+
+
+{% macro min_n_argument(arguments) %}
+  {{ return(evalsql.number_argument('min_n', arguments.min_n, whole=true, low=0)) }}
+{% endmacro %}
+
+
+{% macro large_groups(groups, size, min_n) %}
+    select * from {{ groups }} where {{ size }} >= {{ min_n }}
+{% endmacro %}
+
+
+{% macro result_columns(step, columns) %}
+    select
+        {%- for name, sql in columns %}
+        {{ sql }} as {{ name }}{{ '' if loop.last else ',' }}
+        {%- endfor %}
+    from {{ step }}
+{% endmacro %}
+
+
+{# Where an alias would hide the column of that name from the other formulas, it is given in a select of its own. #}
+{% macro named_afterwards(report, step, columns) %}
+  {% set numbered, named = [], [] %}
+  {% for name, sql in columns %}
+    {% do numbered.append(('evalsql_' ~ loop.index, sql)) %}
+    {% do named.append('evalsql_' ~ loop.index ~ ' as ' ~ name) %}
+  {% endfor %}
+  {% set unnamed = evalsql.step(report, 'unnamed', evalsql.result_columns(step, numbered)) %}
+  {{ return('\n    select\n        ' ~ evalsql.in_lines(named) ~ '\n    from ' ~ unnamed) }}
+{% endmacro %}

@@ -1,0 +1,180 @@
+{# The one reading of a source. #}
+
+{# A column that a report reads: its `name` in the steps, its `sql` over the source, and its `title` in messages. #}
+{% macro input(engine, source, name, argument, column, role) %}
+  {{ return({
+    'name': name,
+    'role': role,
+    'sql': evalsql.column_sql(engine, source, argument, column, role),
+    'title': evalsql.column_title(argument, column),
+  }) }}
+{% endmacro %}
+
+
+{# What to read from the report's source, besides its keys, weight and count. Each argument is {name: column}, and a column
+   of none is skipped. A name is its argument's unless `arguments` has {name: argument}.
+     classes, ids  pass as they are stored
+     numbers       become finite doubles or NULL, no larger than `limit`; a row needs all but the `optional` ones #}
+{% macro plan_reading(report, classes={}, ids={}, numbers={}, optional=[], arguments={}, limit=none) %}
+  {% set engine, source, given = report.engine, report.source, report.arguments %}
+  {% set stored, read = [], [] %}
+  {% for role, columns in [('class', classes), ('key', ids)] %}
+    {% for name, column in columns.items() if column is not none %}
+      {% do stored.append(evalsql.input(engine, source, name, arguments.get(name, name), column, role)) %}
+    {% endfor %}
+  {% endfor %}
+  {% for name, column in numbers.items() if column is not none %}
+    {% do read.append(evalsql.number_input(engine, source, name, arguments.get(name, name), column, limit, name not in optional)) %}
+  {% endfor %}
+  {{ return({
+    'table': evalsql.table_sql(engine, source),
+    'where': evalsql.where_sql(engine, given.where),
+    'time': evalsql.time_input(engine, source, given),
+    'stored': report.key_inputs + stored,
+    'numbers': read + evalsql.factor_inputs(engine, source, given),
+  }) }}
+{% endmacro %}
+
+
+{% macro time_input(engine, source, arguments) %}
+  {{ return(none if arguments.time is none else evalsql.input(engine, source, 'time', 'time', arguments.time, 'time')) }}
+{% endmacro %}
+
+
+{% macro factor_inputs(engine, source, arguments) %}
+  {% set inputs = [] %}
+  {% for name, argument in [('weight', 'weight'), ('row_count', 'count')] if arguments.get(argument) is not none %}
+    {% do inputs.append(evalsql.number_input(engine, source, name, argument, arguments[argument])) %}
+  {% endfor %}
+  {{ return(inputs) }}
+{% endmacro %}
+
+
+{% macro where_sql(engine, where) %}
+  {% set sql = where if where is none or where is string else where.sql %}
+  {% if sql is not none and not (sql is string and sql.strip()) %}
+    {% do evalsql.refuse('where takes one SQL condition, not ' ~ evalsql.shown(where)) %}
+  {% endif %}
+  {{ return(sql and evalsql.bracketed(engine, sql)) }}
+{% endmacro %}
+
+
+{# The source's rows as `checked_rows` gives them. Pass `stored` if more than one later step reads them.
+   With no keys, even an empty table is a group; `never_empty` then adds a row that stands for none. #}
+{% macro read_rows(report, reading, stored=false, never_empty=false) %}
+  {% set input = evalsql.read_input(report, reading, stored) %}
+  {% if never_empty and not report.group_keys %}
+    {{ return(evalsql.checked_rows(report, reading, evalsql.step(report, 'padded', evalsql.padded_input(reading, input)), repeats='repeats')) }}
+  {% endif %}
+  {{ return(evalsql.checked_rows(report, reading, input)) }}
+{% endmacro %}
+
+
+{% macro padded_input(reading, input) %}
+    select *, 1 as repeats from {{ input }}
+    union all
+    select {{ evalsql.in_lines(evalsql.for_each('null', evalsql.all_inputs(reading))) }}, 0
+{% endmacro %}
+
+
+{% macro read_input(report, reading, stored=false) %}
+  {{ return(evalsql.step(report, 'input', evalsql.source_columns(report.engine, reading), stored)) }}
+{% endmacro %}
+
+
+{# No other step holds the user's SQL. The prefix keeps our names from standing in for the source's own. #}
+{% macro source_columns(engine, reading) %}
+    select
+        {%- for input in evalsql.all_inputs(reading) %}
+        {{ input.sql }} as evalsql_{{ input.name }}{{ '' if loop.last else ',' }}
+        {%- endfor %}
+    from {{ reading.table }}
+    {%- if reading.where %}
+    where {{ reading.where }}
+    {%- endif %}{{ engine.source_fence }}
+{% endmacro %}
+
+
+{% macro all_inputs(reading) %}
+  {{ return(reading.stored + reading.numbers + ([reading.time] if reading.time else [])) }}
+{% endmacro %}
+
+
+{# The rows of `input` with the row keys, each input under its name, and
+     copies   how many rows this one stands for; `repeats` is SQL for a further factor
+     mass     copies times weight, or NULL if a required number is missing
+     problem  why the row is invalid, or NULL. Every report carries it to `checked`.
+   `also` are further columns of `input` to keep. #}
+{% macro checked_rows(report, reading, input, repeats=none, also=[]) %}
+  {% set timed = evalsql.with_periods(report, input) if reading.time else input %}
+  {% set read = evalsql.step(report, 'numbers', evalsql.read_numbers(report.engine, reading, timed)) if reading.numbers else timed %}
+  {{ return(evalsql.step(report, 'rows', evalsql.weighed_rows(report.engine, reading, read, repeats, also))) }}
+{% endmacro %}
+
+
+{% macro read_numbers(engine, reading, input) %}
+    select *
+        {%- for number in reading.numbers %},
+        {{ evalsql.valid_number(engine, number, 'evalsql_' ~ number.name) }} as {{ number.name }}
+        {%- endfor %}
+    from {{ input }}{{ engine.fence }}
+{% endmacro %}
+
+
+{% macro weighed_rows(engine, reading, read, repeats, also) %}
+    {%- set names = reading.numbers | map(attribute='name') | list %}
+    {%- set repeated = [repeats] if repeats else [] %}
+    {%- set copies = (['coalesce(row_count, 1)'] if 'row_count' in names else []) + repeated %}
+    {%- set mass = (['weight', 'row_count'] | select('in', names) | list + repeated) | join(' * ') or '1' %}
+    {%- set required = reading.numbers | selectattr('required') | map(attribute='name') | reject('in', ['weight', 'row_count']) | list %}
+    select {{ evalsql.in_lines(evalsql.stored_columns(engine, reading) + (['period_start'] if reading.time else []) + names + also) }},
+        {{ copies | join(' * ') or '1' }} as copies,
+        {%- if required %} case when {{ evalsql.all_present(required) }} then {{ mass }} end{% else %} {{ mass }}{% endif %} as mass,
+        {%- if reading.numbers or reading.time %}
+        case
+            {%- for number in reading.numbers %}
+            {{ evalsql.number_problems(engine, number, 'evalsql_' ~ number.name, number.name) }}
+            {%- endfor %}
+            {%- if reading.time %}
+            when period_start is null and {{ evalsql.time_text(engine) }} <> ''
+                then {{ evalsql.message(engine, reading.time.title,
+                    ' holds "{}", which is not a date or a time such as 2024-01-31', [evalsql.time_text(engine)]) }}
+            {%- endif %}
+        end as problem
+        {%- else %} {{ evalsql.no_text(engine) }} as problem
+        {%- endif %}
+    from {{ read }}
+{% endmacro %}
+
+
+{% macro stored_columns(engine, reading) %}
+  {% set columns = [] %}
+  {% for input in reading.stored %}
+    {% do columns.append('evalsql_' ~ input.name ~ ' as ' ~ input.name) %}
+    {% if engine.exact and (engine.keys_need_exact or input.role == 'class') %}
+      {% do columns.append(engine.exact.format('evalsql_' ~ input.name) ~ ' as ' ~ input.name ~ '_exact') %}
+    {% endif %}
+  {% endfor %}
+  {{ return(columns) }}
+{% endmacro %}
+
+
+{# Engines limit an expression's depth, so a long list goes in brackets of 32. #}
+{% macro all_present(names) %}
+  {{ return(evalsql.in_batches(evalsql.for_each('{0} is not null', names), ' and ', '{0}' if names | length <= 32 else '({0})')) }}
+{% endmacro %}
+
+
+{% macro no_text(engine) %}
+  {{ return(engine.text_literal.format("nullif('', '')")) }}
+{% endmacro %}
+
+
+{# {name: column} of the inputs' titles. #}
+{% macro input_titles(reading) %}
+  {% set titles = {} %}
+  {% for input in evalsql.all_inputs(reading) %}
+    {% do titles.update({input.name: input.title}) %}
+  {% endfor %}
+  {{ return(titles) }}
+{% endmacro %}

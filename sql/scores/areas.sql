@@ -1,0 +1,71 @@
+{# The inputs of `scores_catalogue` that `needs` names, as {input: its term for one row}. A row has its own mass in positives,
+   and the running totals of positives and negatives after `prefix`. Only positives add anything, so other rows may be left out.
+   DeLong's variance needs the sum over negatives of (the positives below each) squared. That square grows by steps, one at
+   each positive score, so negative_placement_moment adds each step once for every negative at or above it. #}
+{% macro area_terms(needs, max_fpr=none, prefix='') %}
+  {% set tp, tied_positives, all_positives = evalsql.for_each(prefix ~ 'positives_{0}', ['so_far', 'tied', 'total']) %}
+  {% set fp, tied_negatives, all_negatives = evalsql.for_each(prefix ~ 'negatives_{0}', ['so_far', 'tied', 'total']) %}
+  {% set outscoring, fp_above = '(' ~ fp ~ ' - ' ~ tied_negatives ~ ' / 2)', '(' ~ fp ~ ' - ' ~ tied_negatives ~ ')' %}
+  {% set allowed = evalsql.max_fpr_sql(max_fpr) ~ ' * ' ~ all_negatives %}
+
+  {% set negative_moment -%}
+        positives * ({{ fp_above }} * (2 * ({{ all_positives }} - {{ tp }}) + {{ tied_positives }})
+            + {{ tied_negatives }} * ({{ all_positives }} - {{ tp }} + {{ tied_positives }} / 4))
+  {%- endset %}
+  {% set partial_area -%}
+        positives * case
+            when {{ fp }} <= {{ allowed }}
+                then {{ allowed }} - {{ outscoring }}
+            when {{ fp_above }} < {{ allowed }}
+                then power({{ allowed }} - {{ fp_above }}, 2) / nullif(2 * {{ tied_negatives }}, 0)
+            else 0
+        end
+  {%- endset %}
+  {% set gaps -%}
+        {{ tp }} / nullif({{ all_positives }}, 0) - {{ fp }} / nullif({{ all_negatives }}, 0),
+            {{ fp_above }} / nullif({{ all_negatives }}, 0) - ({{ tp }} - {{ tied_positives }}) / nullif({{ all_positives }}, 0)
+  {%- endset %}
+
+  {% set terms = {} %}
+  {% for name, term in {
+      'misordered_pairs': 'positives * ' ~ outscoring,
+      'precision_sum': 'positives * (' ~ tp ~ ' / nullif(' ~ tp ~ ' + ' ~ fp ~ ', 0))',
+      'ranked_positives': 'positives',
+      'positive_placement_moment': 'positives * power(' ~ outscoring ~ ', 2)',
+      'negative_placement_moment': negative_moment,
+      'partial_area': partial_area,
+      'widest_gap': 'case when positives > 0 then ' ~ evalsql.engine().greatest.format(gaps) ~ ' end',
+  }.items() if name in needs %}
+    {% do terms.update({name: term}) %}
+  {% endfor %}
+  {{ return(terms) }}
+{% endmacro %}
+
+
+{# The kinds of running totals that `terms` use. #}
+{% macro area_kinds(terms) %}
+  {% set text = terms.values() | join(' ') %}
+  {{ return(['so_far'] + (['tied'] if '_tied' in text else []) + (['total'] if '_total' in text else [])) }}
+{% endmacro %}
+
+
+{% macro area_aggregate(name) %}
+  {{ return('max' if name == 'widest_gap' else 'sum') }}
+{% endmacro %}
+
+
+{# {input: its aggregate} #}
+{% macro area_sums(terms) %}
+  {% set sums = {} %}
+  {% for name, term in terms.items() %}
+    {% do sums.update({name: evalsql.area_aggregate(name) ~ '(' ~ term ~ ')'}) %}
+  {% endfor %}
+  {{ return(sums) }}
+{% endmacro %}
+
+
+{# misordered_pairs with no window for the ties, which costs PostgreSQL as much as the sort. Counted from the positives and
+   from the negatives, a tied pair is in both sums and every other pair in one. Fractional weights would leave noise. #}
+{% macro misordered_without_ties(engine) -%}
+        (sum(positives * negatives_so_far - negatives * positives_so_far) + {{ engine.double.format('sum(positives)') }} * sum(negatives)) / 2
+{%- endmacro %}

@@ -1,0 +1,91 @@
+{# A checked row for each group of a `binary_task`, with the exact inputs of the chosen metrics. #}
+{% macro binary_measures(report, task, chosen) %}
+  {% set engine, arguments, keys = report.engine, report.arguments, report.group_keys %}
+  {% set losses = evalsql.needed_losses(engine, evalsql.score_losses(engine, evalsql.row_likelihood(task)), chosen.needs) %}
+  {% set terms = evalsql.area_terms(chosen.needs, arguments.max_fpr) %}
+  {% set demands = evalsql.demands_on_scores(chosen, task.lacks_threshold) %}
+  {% set has_gaps = evalsql.needs_any(chosen, ['bin_gap_sum', 'widest_bin_gap']) %}
+
+  {% if arguments.top is not none or has_gaps or (terms and engine.ranking == 'window') %}
+    {{ return(evalsql.measures_of_ranked_rows(report, task, losses, terms, has_gaps, demands)) }}
+  {% elif terms and engine.ranking == 'cells' %}
+    {% set outcomes = evalsql.outcomes_of_rows(report, task, evalsql.rows_by_ties(report, task.reading), losses) %}
+    {% set totals = evalsql.checked_totals(report, task, evalsql.sliced_counts(report, task, outcomes), outcomes.facts, demands) %}
+    {{ return(evalsql.with_areas_by_cells(report, totals, evalsql.sliced(report, outcomes.step), keys, terms, 'is_tied')) }}
+  {% endif %}
+
+  {% set rows = evalsql.read_rows(report, task.reading) %}
+  {% set outcomes = evalsql.outcomes_of_rows(report, task, rows, losses) if losses or terms else evalsql.outcomes_of_cells(report, task, rows) %}
+  {% if not terms %}
+    {% set counts = evalsql.sliced_counts(report, task, outcomes) %}
+  {% elif engine.ranking == 'ranges' %}
+    {% set counts = evalsql.counts_in_ranges(report, task, outcomes, chosen.needs) %}
+  {% else %}
+    {% set counts = evalsql.counts_in_arrays(report, task, outcomes, terms) %}
+  {% endif %}
+  {{ return(evalsql.checked_totals(report, task, counts, outcomes.facts, demands)) }}
+{% endmacro %}
+
+
+{# Each row gets its running totals, and one aggregation takes everything from them. #}
+{% macro measures_of_ranked_rows(report, task, losses, terms, has_gaps, demands) %}
+  {% set engine, keys, top = report.engine, report.group_keys, report.arguments.top %}
+  {% set outcomes = evalsql.outcomes_of_rows(report, task, evalsql.read_rows(report, task.reading), losses) %}
+  {% set rows = evalsql.sliced(report, outcomes.step) %}
+  {% set rows = evalsql.step(report, 'probabilities', evalsql.probabilities(task, rows)) if has_gaps else rows %}
+  {% set by_quantile = has_gaps and evalsql.has_quantile_bins(report.arguments) %}
+  {% set ranked_by = (['rank_score'] if terms or top is not none else []) + (['probability'] if by_quantile else []) %}
+  {% set rows = evalsql.ready_to_rank(report, rows, keys, ranked_by) if ranked_by else rows %}
+
+  {% set sums = evalsql.area_sums(terms) %}
+  {% if 'misordered_pairs' in terms and report.arguments.weight is none and not has_gaps %}
+    {% set untied = dict(sums, misordered_pairs=evalsql.misordered_without_ties(engine)) %}
+    {% set sums = sums if 'tied' in evalsql.area_kinds(untied) else untied %}
+  {% endif %}
+  {% set rows = evalsql.with_running_totals(report, rows, keys, 'rank_score', ['positives', 'negatives'], evalsql.area_kinds(sums)) if terms else rows %}
+  {% set rows = rows if top is none else evalsql.with_alert_budget(report, rows) %}
+  {% set outcomes = outcomes if top is none else dict(outcomes, facts=dict(outcomes.facts, lowest_flagged='flagged_score')) %}
+
+  {% set counts = evalsql.counts_with_gaps(report, task, outcomes, rows, sums) if has_gaps
+      else evalsql.step(report, 'counts', evalsql.confusion_counts(task, outcomes, rows, keys, sums)) %}
+  {{ return(evalsql.checked_totals(report, task, counts, outcomes.facts, demands, none if top is none else 'lowest_flagged')) }}
+{% endmacro %}
+
+
+{# On a cluster. A small group is done after one window. In a large one, the rows of a range are added up, but for its
+   positives, which still need the totals of the ranges above. #}
+{% macro counts_in_ranges(report, task, outcomes, needs) %}
+  {% set keys, masses = report.group_keys, ['positives', 'negatives'] %}
+  {% set terms, inner_terms = evalsql.area_terms(needs, report.arguments.max_fpr), evalsql.area_terms(needs, report.arguments.max_fpr, 'inner_') %}
+  {% set kinds = evalsql.area_kinds(terms) %}
+  {% set ranged = evalsql.ready_to_rank(report, evalsql.sliced(report, outcomes.step), keys, ['rank_score']) %}
+  {% set inside = evalsql.in_one_window(report, ranged, keys + ['rank_score_range'], ['rank_score'], masses, kinds, 'inner_') %}
+
+  {% set kept, finished = {'positives': 'sum(positives)', 'negatives': 'sum(negatives)'}, {} %}
+  {% for kind in kinds if kind != 'total' %}
+    {% for column in evalsql.for_each('inner_{0}_' ~ kind, masses) %}
+      {% do kept.update({column: 'max(' ~ column ~ ')'}) %}
+    {% endfor %}
+  {% endfor %}
+  {% for name, term in terms.items() %}
+    {% do kept.update({'inner_' ~ name: evalsql.area_aggregate(name) ~ '(' ~ inner_terms[name] ~ ')'}) %}
+    {% do finished.update({name: 'case when rank_score_range = 0 then inner_' ~ name ~ ' else ' ~ term ~ ' end'}) %}
+  {% endfor %}
+  {% set steps = evalsql.step(report, 'steps', evalsql.confusion_counts(task, outcomes, inside, keys + ['rank_score_range'], kept,
+      also_by=['case when rank_score_range > 0 and positives > 0 then rank_score end'])) %}
+  {% set offset = evalsql.across_ranges(report, steps, keys, 'rank_score', masses, kinds) %}
+  {{ return(evalsql.step(report, 'counts', evalsql.rolled_up_counts(task, outcomes, offset, keys, evalsql.area_sums(finished)))) }}
+{% endmacro %}
+
+
+{% macro counts_in_arrays(report, task, outcomes, terms) %}
+  {% set banded = evalsql.step(report, 'banded', evalsql.array_bands(evalsql.sliced(report, outcomes.step))) %}
+  {% set bands = evalsql.step(report, 'bands', evalsql.confusion_counts(task, outcomes, banded, report.group_keys + ['score_band'],
+      {'band_positives': 'sum(positives)', 'band_negatives': 'sum(negatives)', 'members': evalsql.band_members()})) %}
+  {% set areas = {} %}
+  {% for name in terms %}
+    {% do areas.update({name: 'band_' ~ name}) %}
+  {% endfor %}
+  {{ return(evalsql.step(report, 'counts', evalsql.rolled_up_counts(task, outcomes,
+      evalsql.with_areas_by_arrays(report, bands, report.group_keys, terms), report.group_keys, evalsql.area_sums(areas)))) }}
+{% endmacro %}

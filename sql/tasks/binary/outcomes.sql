@@ -1,0 +1,105 @@
+{# From the checked rows of a `binary_task` to its outcomes: {step, facts, sums}. The step has the rows' columns, and
+     actual                1 or 0
+     positives, negatives  the mass of each class; both are NULL in a row that is left out
+     X_squares             the same with squared weights, if the task `has_squares`
+     predicted             1 or 0, if a prediction or a threshold decides it
+     rank_score            the score; where a missing one counts as wrong, the worst there could be
+   and the columns that `sums` names, which add up. #}
+
+{# An outcome for each row, for the steps that need its class beside its score. `losses` has {name: SQL over a row}. #}
+{% macro outcomes_of_rows(report, task, rows, losses={}) %}
+  {% set sums = {} %}
+  {% for name, loss in losses.items() %}
+    {% do sums.update({name: 'mass * ' ~ loss}) %}
+  {% endfor %}
+  {% set decoded = evalsql.step(report, 'classes', evalsql.binary_classes(report, task, rows, task.threshold)) %}
+  {% set squares = 'mass' if report.arguments.weight is none else 'mass * weight' %}
+  {{ return({
+    'step': evalsql.step(report, 'outcomes', evalsql.outcomes(report, task, decoded, squares, sums, is_ranked=task.has_score)),
+    'facts': dict(evalsql.binary_row_facts(task), **evalsql.binary_class_facts(task.classes, report.arguments.positive)),
+    'sums': sums | list,
+  }) }}
+{% endmacro %}
+
+
+{# An outcome for each cell of rows that are stored alike, so that classes are decoded only a few times.
+     within  further columns of the rows that tell cells apart
+     totals  {name: SQL over a row}, each weighted and added up in a cell
+     sums    {name: SQL over a cell}, which may use those #}
+{% macro outcomes_of_cells(report, task, rows, within=[], totals={}, sums={}) %}
+  {% set facts = evalsql.binary_row_facts(task) %}
+  {% set cells = evalsql.step(report, 'cells', evalsql.stored_cells(report, task, rows, within, totals, facts)) %}
+  {% set decoded = evalsql.step(report, 'classes', evalsql.binary_classes(report, task, cells)) %}
+  {% set squares = 'mass' if report.arguments.weight is none else 'mass_squares' %}
+  {{ return({
+    'step': evalsql.step(report, 'outcomes', evalsql.outcomes(report, task, decoded, squares, sums)),
+    'facts': dict(evalsql.facts_again(facts), **evalsql.binary_class_facts(task.classes, report.arguments.positive)),
+    'sums': sums | list,
+  }) }}
+{% endmacro %}
+
+
+{% macro binary_row_facts(task) %}
+  {% set facts = {'problem': 'problem'} %}
+  {% do facts.update({'lowest_score': 'score', 'highest_score': 'score'}) if task.has_score %}
+  {% do facts.update({'lowest_threshold': 'row_threshold', 'highest_threshold': 'row_threshold'}) if task.threshold == 'row_threshold' %}
+  {{ return(facts) }}
+{% endmacro %}
+
+
+{# Rows that lack a number have no mass, and make cells of their own. #}
+{% macro stored_cells(report, task, rows, within, totals, facts) %}
+    {%- set columns = (report.row_keys + evalsql.class_columns(report.engine, task.classes) + within) | unique | list %}
+    {%- set answer = [evalsql.flagged('score', task.threshold)] if task.threshold else [] %}
+    select{{ evalsql.leading(columns) }}
+        {{- evalsql.leading(evalsql.for_each('\n        {0} as answer', answer)) }}
+        sum(copies) as copies, sum(stored.mass) as mass
+        {%- if task.has_squares and report.arguments.weight is not none %}, sum(stored.mass * weight) as mass_squares{% endif %}
+        {%- for name, sql in totals.items() %},
+        sum(stored.mass * {{ sql }}) as {{ name }}
+        {%- endfor %}
+        {{- evalsql.trailing(evalsql.carried(facts, from_rows=true)) }}
+    from {{ rows }} as stored
+    {{- evalsql.group_by(columns + answer + (['stored.mass is null'] if task.reading.numbers else [])) }}
+{% endmacro %}
+
+
+{% macro binary_classes(report, task, rows, threshold=none) %}
+    select *,
+        {{ evalsql.binary_class(report.engine, 'label', report.arguments.positive) }} as actual
+        {%- if 'prediction' in task.classes %},
+        {{ evalsql.binary_class(report.engine, 'prediction', report.arguments.positive) }} as answer
+        {%- elif threshold %},
+        {{ evalsql.flagged('score', threshold) }} as answer
+        {%- endif %}
+    from {{ rows }}{{ report.engine.fence }}
+{% endmacro %}
+
+
+{% macro outcomes(report, task, decoded, squares, sums, is_ranked=false) %}
+    {%- set engine, positive = report.engine, report.arguments.positive %}
+    {%- set needs_answer = 'prediction' in task.classes and not task.missing_is_wrong %}
+    {%- set counted = 'case when answer is not null then {0} end' if needs_answer else '{0}' %}
+    select *, {{ counted.format('mass * actual') }} as positives, {{ counted.format('mass * (1 - actual)') }} as negatives
+        {%- if 'prediction' in task.classes or task.threshold %}, {{ 'coalesce(answer, 1 - actual)' if task.missing_is_wrong else 'answer' }} as predicted{% endif %}
+        {%- if is_ranked and task.missing_is_wrong %},
+        coalesce(score, (1 - 2 * actual) * {{ evalsql.largest_double(engine) }}) as rank_score
+        {%- elif is_ranked %}, score as rank_score
+        {%- endif %}
+        {%- if task.has_squares %},
+        {{ counted.format(squares ~ ' * actual') }} as positives_squares, {{ counted.format(squares ~ ' * (1 - actual)') }} as negatives_squares
+        {%- endif %}
+        {%- for name, sql in sums.items() %},
+        case when actual is not null{{ ' and answer is not null' if needs_answer else '' }} then {{ evalsql.laid_out(sql) }} end as {{ name }}
+        {%- endfor %}
+        {%- for name in task.classes %},
+        {{ evalsql.other_class(engine, name, 'actual' if name == 'label' else 'answer', positive) }} as other_{{ name }}
+        {%- endfor %}
+    from {{ decoded }}{{ engine.fence }}
+{% endmacro %}
+
+
+{# The probability that a row's score gives to its true class. A `case` on the class is slower. #}
+{% macro row_likelihood(task) %}
+  {{ return('coalesce(abs(1 - actual - score), 0)' if task.missing_is_wrong else 'abs(1 - actual - score)') }}
+{% endmacro %}

@@ -1,0 +1,109 @@
+{# The rows on which two models are compared: {step, facts, problems}, the last two for `checked`. The sliced step has copies, and
+     truth                    the label: 1 or 0, a class's id, or a number
+     ROLE_answer, ROLE_value  the prediction in the same form, and the score, for the roles baseline and candidate
+     paired_mass              NULL unless both models, and all else, are there #}
+{% macro paired_rows(report, task) %}
+  {% set engine, positive = report.engine, report.arguments.positive %}
+  {% set rows = evalsql.read_rows(report, task.reading) %}
+  {% set facts, problems = {'problem': 'problem'}, [] %}
+  {% if task.name == 'binary' %}
+    {% set rows = evalsql.step(report, 'classes', evalsql.compared_classes(engine, task, rows, positive)) %}
+    {% do facts.update(evalsql.binary_class_facts(task.classes, positive)) %}
+    {% do problems.extend(evalsql.binary_class_problems(engine, task.classes, evalsql.input_titles(task.reading), positive)) %}
+  {% elif task.name == 'multiclass' %}
+    {% set rows = evalsql.with_class_ids(report, rows, task.classes) %}
+  {% endif %}
+
+  {# Sliced before they are paired, since an id's two rows may differ in a key that only another slice uses. #}
+  {% set answers = evalsql.sliced(report, evalsql.step(report, 'answers', evalsql.model_answers(report, task, rows))) %}
+  {% if task.is_long %}
+    {% set by_id = evalsql.step(report, 'by_id', evalsql.answers_by_id(report, task, answers, facts)) %}
+    {% set answers = evalsql.step(report, 'paired_ids', evalsql.paired_ids(report, by_id)) %}
+    {% set facts = dict(evalsql.facts_again(facts), problem='id_problem', highest_baseline_rows='baseline_rows', highest_candidate_rows='candidate_rows') %}
+    {% for role in ['baseline', 'candidate'] %}
+      {% do problems.append(evalsql.problem_when(engine, 'overall_highest_' ~ role ~ '_rows = 0',
+          evalsql.column_title('model', report.arguments.model) ~ ' has no row for the ' ~ role ~ ' "' ~ report.arguments[role] ~ '"', '')) %}
+    {% endfor %}
+  {% endif %}
+  {% if task.has_score %}
+    {% do facts.update(lowest_score=engine.least.format('coalesce(baseline_value, candidate_value), coalesce(candidate_value, baseline_value)'),
+        highest_score=engine.greatest.format('coalesce(baseline_value, candidate_value), coalesce(candidate_value, baseline_value)')) %}
+  {% endif %}
+  {{ return({'step': evalsql.step(report, 'pairs', evalsql.counted_answers(engine, task, answers)), 'facts': facts, 'problems': problems}) }}
+{% endmacro %}
+
+
+{% macro compared_classes(engine, task, rows, positive) %}
+    select *
+        {%- for column in task.classes %},
+        {{ evalsql.binary_class(engine, column, positive) }} as {{ column }}_id
+        {%- endfor %}
+    from {{ rows }}{{ engine.fence }}
+{% endmacro %}
+
+
+{% macro model_answers(report, task, rows) %}
+    {%- set engine, decoded = report.engine, '{0}' if task.name == 'regression' else '{0}_id' %}
+    select *, {{ decoded.format('label') }} as truth
+        {%- for role, columns in task.columns.items() %},
+        {{ decoded.format(columns.prediction) if 'prediction' in columns
+            else evalsql.flagged(columns.score, columns.get('threshold') or evalsql.threshold_sql(engine, none)) }} as {{ role }}_answer
+        {%- if task.has_score %}, {{ columns.score }} as {{ role }}_value{% endif %}
+        {%- if task.is_long %},
+        coalesce({{ evalsql.class_is(engine, 'model', report.arguments[role], role) }}, false) as is_{{ role }}
+        {%- endif %}
+        {%- endfor %}
+        {%- for column in task.classes if task.name == 'binary' %},
+        {{ evalsql.other_class(engine, column, column ~ '_id', report.arguments.positive) }} as other_{{ column }}
+        {%- endfor %}
+    from {{ rows }}{{ engine.fence }}
+{% endmacro %}
+
+
+{# A long table's two rows for each id as one. Other models' rows count for nothing, but keep their group in the result. #}
+{% macro answers_by_id(report, task, answers, facts) %}
+    {%- set keys, compared = report.group_keys + evalsql.key_columns(report.engine, ['row_id']), 'case when is_baseline or is_candidate then {0} end' %}
+    {%- set own_facts = {} %}
+    {%- for name, column in facts.items() %}
+      {%- do own_facts.update({name: compared.format(column)}) %}
+    {%- endfor %}
+    select{{ evalsql.leading(keys) }}
+        count({{ compared.format('case when answers.mass is null or answers.truth is null then 1 end') }}) as incomplete_rows,
+        sum({{ compared.format('copies') }}) as all_copies
+        {%- for name in ['truth', 'mass', 'copies'] + ([] if report.arguments.weight is none else ['weight']) %},
+        min({{ compared.format('answers.' ~ name) }}) as {{ 'first_' ~ name if name in ['mass', 'copies'] else name }},
+        max({{ compared.format('answers.' ~ name) }}) as last_{{ name }}
+        {%- endfor %}
+        {%- for role in task.columns %},
+        count(case when is_{{ role }} then 1 end) as {{ role }}_rows, min(case when is_{{ role }} then {{ role }}_answer end) as {{ role }}_answer
+        {%- if task.has_score %}, min(case when is_{{ role }} then {{ role }}_value end) as {{ role }}_value{% endif %}
+        {%- endfor %}
+        {{- evalsql.trailing(evalsql.carried(own_facts, from_rows=true)) }}
+    from {{ answers }} as answers{{ evalsql.group_by(keys) }}
+{% endmacro %}
+
+
+{% macro paired_ids(report, by_id) %}
+    {%- set engine, title = report.engine, evalsql.column_title('id', report.arguments.id) %}
+    {%- set id = [engine.text.format('row_id')] %}
+    select *, case when incomplete_rows = 0 and row_id is not null then first_mass end as mass,
+        coalesce(case when row_id is null then all_copies else first_copies end, 0) as copies,
+        case
+            when problem is not null then problem
+            {{ evalsql.problem_when(engine, 'baseline_rows > 1 or candidate_rows > 1', title, ' holds "{}" twice for one model', id) }}
+            {{ evalsql.problem_when(engine, 'truth <> last_truth', title, ' "{}" has another label for each model', id) }}
+            {{ evalsql.problem_when(engine, 'first_mass <> last_mass', title, ' "{}" has another weight or count for each model', id) }}
+        end as id_problem
+    from {{ by_id }}
+{% endmacro %}
+
+
+{% macro counted_answers(engine, task, answers) %}
+    {%- set paired = 'case when truth is not null and baseline_answer is not null and candidate_answer is not null then {0} end' %}
+    select *, {{ paired.format('mass') }} as paired_mass
+        {%- if task.has_score %},
+        {{ paired.format('mass * truth') }} as positives,
+        {{ paired.format('mass * (1 - truth)') }} as negatives
+        {%- endif %}
+    from {{ answers }}{{ engine.fence }}
+{% endmacro %}

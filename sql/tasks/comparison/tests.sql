@@ -1,0 +1,101 @@
+{# A row for each group of `paired_sums` and each chosen metric, with the difference, its interval and its p-value. #}
+{% macro paired_tests(report, task, sums, chosen) %}
+  {% set engine, level = report.engine, evalsql.confidence_level(report, default=0.95) %}
+  {% set numbers = evalsql.constants(report, 'metric_number', range(1, chosen.columns | length + 1)) %}
+  {% set long = evalsql.step(report, 'each_metric', evalsql.sums_of_each_metric(report, task, sums, numbers, chosen)) %}
+  {% set means = evalsql.step(report, 'differences', evalsql.mean_differences(engine, long)) %}
+  {% set tests = evalsql.step(report, 'tests', evalsql.difference_tests(engine, means)) %}
+  {% set margins = evalsql.step(report, 'margins', evalsql.test_margins(engine, tests, level)) %}
+  {{ return(evalsql.with_tails(report, margins, report.group_keys + ['metric_number'],
+      ['n', 'n_missing', 'baseline', 'candidate', 'difference', 'test_variance', 'centre', 'margin', 'widest'])) }}
+{% endmacro %}
+
+
+{# The sums of each metric's first mean, and the variance of its second if it has one. #}
+{% macro sums_of_each_metric(report, task, sums, numbers, chosen) %}
+    {%- set engine, entries = report.engine, [] %}
+    {%- for column in chosen.columns %}
+      {%- do entries.append(chosen.catalogue[column.metric]) %}
+    {%- endfor %}
+    select{{ evalsql.leading(report.group_keys) }} n, n_missing, metric_number,
+        {%- for sum in ['mass', 'squares', 'baseline', 'candidate', 'change', 'moment', 'moment_squares'] %}
+        case
+            {%- for entry in entries %}
+            when metric_number = {{ loop.index }}
+            {{- ' and overall_lowest_score >= 0 and overall_highest_score <= 1' if evalsql.demand_of_paired(task, '', entry) else '' }} then {{ entry.means[0] }}_{{ sum }}
+            {%- endfor %}
+        end as {{ sum }}_of_metric,
+        {%- endfor %}
+        case
+            {%- for entry in entries %}
+            when metric_number = {{ loop.index }} then {{ evalsql.laid_out(evalsql.variance_of_mean(entry.means[1] ~ '_change', entry.means[1] ~ '_moment', entry.means[1] ~ '_mass',
+                evalsql.effective_size(entry.means[1] ~ '_mass', entry.means[1] ~ '_squares'))) if entry.means[1:] else '0e0' }}
+            {%- endfor %}
+        end as other_variance,
+        {{ evalsql.nth_text(engine, 'metric_number', entries | map(attribute='test') | list) }} as test,
+        case metric_number{% for entry in entries %} when {{ loop.index }} then {{ 1 if entry.is_root else 0 }}{% endfor %} end as is_root,
+        case metric_number{% for entry in entries %}
+            when {{ loop.index }} then {{ '1e0' if entry.range == [0, 1] else evalsql.largest_double(engine) }}{% endfor %} end as widest
+    from {{ sums }}
+    cross join {{ numbers }}
+{% endmacro %}
+
+
+{# sqrt(b) - sqrt(a) is (b - a) / (sqrt(b) + sqrt(a)), so the test of a root is the squared error's own. #}
+{% macro mean_differences(engine, sums) %}
+    select *, case when is_root = 1 then coalesce(nullif(sqrt(abs(baseline_mean)) + sqrt(abs(candidate_mean)), 0), 1) else 1 end as root_scale
+    from (
+        select *,
+            baseline_of_metric / nullif(mass_of_metric, 0) as baseline_mean, candidate_of_metric / nullif(mass_of_metric, 0) as candidate_mean,
+            change_of_metric / nullif(mass_of_metric, 0) as mean_change, {{ evalsql.effective_size('mass_of_metric', 'squares_of_metric') }} as size
+        from {{ sums }}{{ engine.fence }}
+    ) as means{{ engine.fence }}
+{% endmacro %}
+
+
+{# In McNemar's test, each disagreement is a toss of a fair coin. Its interval is that of Bonett and Price (2012), who add one
+   disagreement each way so that a few of them do not look certain. #}
+{% macro difference_tests(engine, means) %}
+    {%- set trials, shrunk = evalsql.effective_size('moment_of_metric', 'moment_squares_of_metric'), 'mean_change * size / (size + 2)' %}
+    select *, mean_change / root_scale as difference, size - 1 as freedom,
+        case when is_root = 1 then sqrt(abs(baseline_mean)) else baseline_mean end as baseline,
+        case when is_root = 1 then sqrt(abs(candidate_mean)) else candidate_mean end as candidate,
+        case when test = 'McNemar' then moment_squares_of_metric / nullif(power(mass_of_metric, 2), 0)
+            else ({{ evalsql.laid_out(evalsql.variance_of_mean('change_of_metric', 'moment_of_metric', 'mass_of_metric', 'size')) }}
+                + other_variance) / power(root_scale, 2)
+        end as test_variance,
+        case when test = 'McNemar' then {{ shrunk }} else mean_change / root_scale end as centre,
+        abs((moment_of_metric / nullif(mass_of_metric, 0) * size + 2) / (size + 2) - power({{ shrunk }}, 2)) / (size + 2) as share_variance,
+        case when test = 'McNemar' then {{ trials }} end as trials,
+        case when test = 'McNemar' then {{ trials }}
+            * abs(1 - abs(change_of_metric) / nullif(moment_of_metric, 0)) / 2 end as fewer
+    from {{ means }}{{ engine.fence }}
+{% endmacro %}
+
+
+{% macro test_margins(engine, tests, level) %}
+    select *,
+        case when difference = 0 then 0e0 else difference / nullif(sqrt(test_variance), 0) end as statistic,
+        case when difference <> 0 and test_variance > 0 then
+            case test when 'McNemar' then 'binomial' when 'paired t' then 't' else 'normal' end
+        end as distribution,
+        sqrt(case when test = 'McNemar' then share_variance else test_variance end) * case
+            when test <> 'paired t' then {{ evalsql.double_literal(engine, evalsql.normal_quantile(level)) }} else
+        {{ evalsql.t_quantile(engine, level, 'freedom') }}
+        end as margin
+    from {{ tests }}{{ engine.fence }}
+{% endmacro %}
+
+
+{# The result's columns. With no spread at all, a difference is either none or certain. #}
+{% macro paired_test_columns() %}
+  {{ return({
+    'baseline': 'baseline',
+    'candidate': 'candidate',
+    'difference': 'difference',
+    'difference_low': evalsql.clipped('centre - margin', '-widest', none),
+    'difference_high': evalsql.clipped('centre + margin', none, 'widest'),
+    'statistic': 'statistic',
+    'p_value': 'case when difference = 0 or tail > 1 then 1e0 when test_variance = 0 then 0e0 else tail end',
+  }) }}
+{% endmacro %}

@@ -1,0 +1,114 @@
+{# The rows of a `multiclass_task` with scores, decoded as pairs are. They also have
+     has_scores   none of the scores is missing
+     own_score    the label's
+     row_lowest, row_highest, row_total
+   and a column for each of `multiclass_losses` that `needs` names. #}
+{% macro scored_rows(report, task, rows, needs={}) %}
+  {% set engine, columns = report.engine, ['label'] if report.arguments.prediction is none else ['label', 'prediction'] %}
+  {% set named = evalsql.step(report, 'class_names', evalsql.class_names(engine, rows, columns)) %}
+  {% set keyed = evalsql.step(report, 'keyed', evalsql.keyed_scores(engine, task, named, columns)) %}
+  {% set placed = evalsql.step(report, 'placed', evalsql.placed_scores(engine, task, keyed, columns)) %}
+  {% set own = evalsql.step(report, 'own_scores', evalsql.own_scores(engine, task, placed)) %}
+  {% set losses = evalsql.needed_losses(engine, evalsql.multiclass_losses(report, task), needs) %}
+  {{ return({
+    'step': evalsql.step(report, 'losses', evalsql.weighted_losses(own, losses)) if losses else own,
+    'facts': {'problem': 'problem', 'lowest_score': 'case when has_scores then row_lowest end', 'highest_score': 'case when has_scores then row_highest end',
+              'lowest_total': 'row_total', 'highest_total': 'row_total'},
+    'sums': losses | list,
+  }) }}
+{% endmacro %}
+
+
+{% macro keyed_scores(engine, task, named, columns) %}
+    select *,
+        {%- for column in columns %}
+        {{ evalsql.listed_key(engine, task.listed, column) }} as {{ column }}_key,
+        {%- endfor %}
+        {{ evalsql.in_batches(task.scores, ', ', engine.least) }} as row_lowest,
+        {{ evalsql.in_batches(task.scores, ', ', engine.greatest) }} as row_highest,
+        {{ evalsql.in_batches(task.scores) }} as row_total
+    from {{ named }}{{ engine.fence }}
+{% endmacro %}
+
+
+{# A join to the list would be shorter, but DuckDB takes minutes to plan one beneath a hundred columns. Without a
+   prediction, it is the first class with the highest score. #}
+{% macro placed_scores(engine, task, keyed, columns) %}
+    {%- set places, tops = [], [] %}
+    {%- for identity in task.listed.identities %}
+      {%- do places.append('when ' ~ (evalsql.double_literal(engine, identity) if task.listed.by_number else evalsql.literal(engine, identity)) ~ ' then ' ~ loop.index) %}
+      {%- do tops.append('when score_' ~ loop.index ~ ' then ' ~ loop.index) %}
+    {%- endfor %}
+    select *, row_total is not null as has_scores
+        {%- for column in columns %},
+        case {{ column }}_key {{ evalsql.in_lines(places, ' ', indent=12) }} end as {{ column }}_place
+        {%- endfor %}
+        {%- if 'prediction' not in columns %},
+        case when row_total is not null then case row_highest {{ evalsql.in_lines(tops, ' ', indent=12) }} end end as prediction_place,
+        {{ evalsql.no_text(engine) }} as prediction_name
+        {%- endif %}
+    from {{ keyed }}{{ engine.fence }}
+{% endmacro %}
+
+
+{% macro own_scores(engine, task, placed) %}
+    select *,
+        case label_place {{ evalsql.in_lines(evalsql.for_each('when {0} then score_{0}', range(1, task.scores | length + 1)), ' ', indent=12) }} end as own_score
+    from {{ placed }}{{ engine.fence }}
+{% endmacro %}
+
+
+{# Each loss for one row. A row that lacks a score, if it is counted, has the worst of each. Taking a score from 1 and back
+   turns a tiny one into 0, whose square cannot underflow; scores that are no probabilities have no losses. #}
+{% macro multiclass_losses(report, task) %}
+  {% set engine, count = report.engine, task.scores | length %}
+  {% set k = evalsql.number_argument('k', report.arguments.get('k'), default=2, whole=true, low=1) %}
+  {% set bounded = '(1 - ' ~ engine.least.format('abs(1 - {0}), 1') ~ ')' %}
+  {% set square = bounded ~ ' * ' ~ bounded %}
+  {% set ahead = evalsql.for_each('case when score_{0} > own_score or (score_{0} = own_score and label_place > {0}) then 1 else 0 end', range(1, count + 1)) %}
+  {% set of_label = evalsql.score_losses(engine, 'case when has_scores then abs(own_score) else 0 end') %}
+  {% set brier -%}
+        case when not has_scores then 2 else {{ evalsql.in_batches(evalsql.for_each(square, task.scores)) }}
+            - {{ square.format('own_score') }}
+            + {{ of_label.brier_sum }}
+        end{{ ' / 2' if count == 2 else '' }}
+  {%- endset %}
+  {{ return({
+    'log_loss_sum': of_label.log_loss_sum,
+    'brier_sum': brier,
+    'top_k_sum': 'case when has_scores and ' ~ evalsql.in_batches(ahead) ~ ' < ' ~ k ~ ' then 1 else 0 end',
+  }) }}
+{% endmacro %}
+
+
+{% macro weighted_losses(rows, losses) %}
+    select *
+        {%- for name, loss in losses.items() %},
+        mass * ({{ loss }}) as {{ name }}
+        {%- endfor %}
+    from {{ rows }}
+{% endmacro %}
+
+
+{# The pairs of `scored_rows`, with those of the same classes added up. #}
+{% macro pairs_of_scores(report, task, scored, stored=false) %}
+  {% set columns = ['label_place', 'prediction_place', 'label_name', 'prediction_name'] %}
+  {% set cells = evalsql.step(report, 'cells', evalsql.merged_pairs(report, task, scored.step, columns, scored.sums, scored.facts)) %}
+  {{ return({
+    'step': evalsql.step(report, 'pairs', evalsql.counted_pairs(report, task, cells, 'mass_squares'), stored),
+    'facts': dict(evalsql.facts_again(scored.facts), problem='pair_problem'),
+    'sums': scored.sums,
+  }) }}
+{% endmacro %}
+
+
+{# Scores that all lie within 0 to 1 are probabilities, and must sum to 1 as nearly as rounding to two places allows. #}
+{% macro class_score_problems(engine, task, demands) %}
+  {% set slack = [5000 * task.scores | length, 50000] | min + 1 %}
+  {% set too_low = 'overall_lowest_total < ' ~ evalsql.double_literal(engine, (1000000 - slack) / 1000000) %}
+  {% set too_high = 'overall_highest_total > ' ~ evalsql.double_literal(engine, (1000000 + slack) / 1000000) %}
+  {{ return(evalsql.probability_problems(engine, 'a column in scores', demands) + [evalsql.problem_when(engine,
+      'overall_lowest_score >= 0 and overall_highest_score <= 1\n                and (' ~ too_low ~ ' or ' ~ too_high ~ ')',
+      'scores', ' sum to {} in a row, not to 1; give a column for every class, or divide each by their sum',
+      [engine.text.format('case when ' ~ too_low ~ '\n                then overall_lowest_total else overall_highest_total end')])]) }}
+{% endmacro %}

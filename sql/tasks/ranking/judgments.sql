@@ -1,0 +1,45 @@
+{# The `ranking_items` that a full join of the source with `judgments` would give, each group meeting every judgment. It is a
+   union and a grouping, which every engine has and which also finds a repeated item. The list of groups is a second reading
+   of the results, so it travels with them to be compared. #}
+{% macro judged_results(report, task, stored) %}
+  {% set arguments, keys = report.arguments, report.group_keys %}
+  {% set of_results = evalsql.ranking_reading(report, report.source, arguments.score, none) %}
+  {% set results = evalsql.sliced(report, evalsql.ranking_rows(report, task, of_results, stored=keys | length > 0)) %}
+  {% set judgments = evalsql.ranking_rows(report, task, evalsql.ranking_reading(report, arguments.judgments, none, arguments.relevance), stored=true) %}
+  {% set both = evalsql.step(report, 'results_and_judgments', evalsql.results_and_judgments(report, task, results, judgments)) %}
+  {{ return(evalsql.step(report, 'matched', evalsql.matched_items(report, task, both), stored)) }}
+{% endmacro %}
+
+
+{# As text, the item 7 of one source finds the '7' of the other. #}
+{% macro results_and_judgments(report, task, results, judgments) %}
+    {%- set engine, factors = report.engine, task.factors.values() | list %}
+    select {{ evalsql.in_lines(task.query_keys) }}, 1 as is_result, is_complete, item_problem, copies, score, grade
+        {{- evalsql.trailing(evalsql.for_each(engine.double.format('null') ~ ' as {0}', factors)) }},
+        {{ evalsql.class_name(engine, 'item') }} as item_name
+    from {{ results }}
+    union all
+    select {{ evalsql.in_lines(task.query_keys) }}, 0, is_complete, item_problem, copies, score, grade{{ evalsql.trailing(factors) }},
+        {{ evalsql.class_name(engine, 'item') }}
+    from {{ judgments }}
+    {%- if report.group_keys %}
+    cross join (select distinct {{ evalsql.in_lines(report.group_keys) }} from {{ results }}) as result_groups
+    {%- endif %}
+{% endmacro %}
+
+
+{% macro matched_items(report, task, both) %}
+    {%- set engine, title = report.engine, evalsql.column_title('item', report.arguments.item) %}
+    {%- set values = ['item_name', engine.text.format('query_id')] %}
+    select {{ evalsql.in_lines(task.query_keys) }}, item_name as item, sum(copies) as copies, max(score) as score, max(grade) as grade,
+        max(is_result) as in_results, 1 - min(is_result) as in_judgments
+        {{- evalsql.trailing(evalsql.for_each('max({0}) as {0}', task.factors.values())) }},
+        case
+            {{ evalsql.problem_when(engine, 'count(case when is_complete and is_result = 1 then 1 end) > 1', title,
+                ' repeats "{}" in query "{}"; ' ~ evalsql.repeated_item_advice(), values) }}
+            {{ evalsql.problem_when(engine, 'count(case when is_complete and is_result = 0 then 1 end) > 1', title,
+                ' repeats "{}" in the judgments of query "{}"; keep one', values) }}
+            else min(item_problem)
+        end as item_problem
+    from {{ both }}{{ evalsql.group_by(task.query_keys + ['item_name']) }}
+{% endmacro %}

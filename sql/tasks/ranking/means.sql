@@ -1,0 +1,111 @@
+{# A checked row for each group, or with `per_query` for each query, with the inputs of the ranking catalogue. #}
+{% macro query_means(report, task, queries, needs) %}
+  {% set engine, values = report.engine, evalsql.query_values(task, needs) %}
+  {% set valued = evalsql.step(report, 'query_values', evalsql.valued_queries(report, task, queries, values)) %}
+  {% set groups = evalsql.step(report, 'groups', evalsql.mean_of_queries(report, valued, report.group_keys, values)) %}
+  {% set facts, problems = evalsql.ranking_checks(report) %}
+  {% if not task.per_query %}
+    {{ return(evalsql.checked(report, groups, facts, problems)) }}
+  {% endif %}
+  {% set each = evalsql.step(report, 'each_query', evalsql.mean_of_queries(report, valued, task.query_keys, values)) %}
+  {{ return(evalsql.step(report, 'checked_queries', evalsql.queries_beside_verdict(engine, each, evalsql.verdict(report, groups, facts, problems)))) }}
+{% endmacro %}
+
+
+{# {metric: its value for a query that has a relevant item}, for those that `needs` names. The sums are NULL where nothing
+   relevant was retrieved. #}
+{% macro query_values(task, needs) %}
+  {% set values = {'r_precision': 'hits_within_r / nullif(relevant, 0)'} if 'r_precision_sum' in needs else {} %}
+  {% for suffix, k in task.depths.items() %}
+    {% for name, value in {
+        'ndcg': 'dcg{0} / nullif(ideal_dcg{0}, 0)', 'map': 'precisions{0} / nullif(relevant, 0)', 'mrr': 'reciprocal_rank{0}',
+        'precision': 'hits{0} / ' ~ k ~ 'e0', 'recall': 'hits{0} / nullif(relevant, 0)', 'hit_rate': 'any_found{0}',
+    }.items() if name ~ suffix ~ '_sum' in needs %}
+      {% do values.update({name ~ suffix: value.format(suffix)}) %}
+    {% endfor %}
+  {% endfor %}
+  {{ return(values) }}
+{% endmacro %}
+
+
+{# Rounding could carry a perfect value past 1. A query's ROC AUC comes from the places of its relevant items (Mann-Whitney). #}
+{% macro valued_queries(report, task, queries, values) %}
+    {%- set engine, arguments, query = report.engine, report.arguments, [report.engine.text.format('query_id')] %}
+    {%- set copies = 'coalesce(highest_count, 1)' if 'count' in task.factors else '1' %}
+    select *, {{ copies }} as copies, {{ 'coalesce(highest_weight, 1)' if 'weight' in task.factors else '1' }} as weight,
+        1 - (middle_places - retrieved_relevant * (retrieved_relevant + 1) / {{ engine.double.format(2) }})
+            / nullif(retrieved_relevant * (retrieved - retrieved_relevant), 0) as query_auc,
+        {%- for name, value in values.items() %}
+        case when relevant > 0 then {{ engine.least.format('coalesce(' ~ value ~ ', 0), 1') }} end as query_{{ name }},
+        {%- endfor %}
+        case
+            {%- if arguments.item is not none and arguments.judgments is none %}
+            {{ evalsql.problem_when(engine, 'distinct_items < item_rows', evalsql.column_title('item', arguments.item),
+                ' repeats a value in query "{}"; ' ~ evalsql.repeated_item_advice(), query) }}
+            {%- endif %}
+            {%- for argument in task.factors %}
+            {{ evalsql.problem_when(engine, 'lowest_' ~ argument ~ ' < highest_' ~ argument, evalsql.column_title(argument, arguments[argument]),
+                ' varies within query "{}"; in a ranking it applies to whole queries, so give all rows of one the same', query) }}
+            {%- endfor %}
+            when item_problem is not null then item_problem
+        end as query_problem
+    from {{ queries }}{{ engine.fence }}
+{% endmacro %}
+
+
+{% macro mean_of_queries(report, queries, keys, values) %}
+    {%- set engine = report.engine %}
+    select{{ evalsql.leading(keys) }} min(query_problem) as problem,
+        {{ evalsql.total(engine, 'copies * item_rows') }} as n, {{ evalsql.total(engine, 'missing_rows') }} as n_missing,
+        {{ evalsql.total(engine, 'case when relevant > 0 then copies end') }} as queries,
+        {{ evalsql.total(engine, 'case when coalesce(relevant, 0) = 0 and item_rows > 0 then copies end') }} as queries_without_relevant
+        {%- for mass, size, share, condition in [
+            ('query_mass', 'effective_n', '1', 'relevant > 0'),
+            ('group_auc_mass', 'group_auc_size', '1', 'query_auc is not null'),
+            ('group_auc_weighted_mass', 'group_auc_weighted_size', 'retrieved', 'query_auc is not null')] %}
+        {%- set weight = 'weight' if share == '1' else 'weight * ' ~ share %},
+        {{ evalsql.total(engine, 'case when ' ~ condition ~ ' then copies * ' ~ weight ~ ' end') }} as {{ mass }},
+        power({{ evalsql.total(engine, 'case when ' ~ condition ~ ' then copies * ' ~ weight ~ ' end') }}, 2)
+            / nullif(sum(case when {{ condition }} then copies * {{ weight }} * {{ weight }} end), 0) as {{ size }}
+        {%- endfor %},
+        sum(copies * weight * query_auc) as group_auc_sum, sum(copies * weight * query_auc * query_auc) as group_auc_moment,
+        sum(copies * weight * retrieved * query_auc) as group_auc_weighted_sum,
+        sum(copies * weight * retrieved * query_auc * query_auc) as group_auc_weighted_moment
+        {%- for name in values %},
+        sum(copies * weight * query_{{ name }}) as {{ name }}_sum
+        {%- if report.arguments.ci is not none %}, sum(copies * weight * query_{{ name }} * query_{{ name }}) as {{ name }}_moment{% endif %}
+        {%- endfor %}
+        {%- if report.arguments.judgments is not none %},
+        max(retrieved) as most_retrieved, max(judged) as most_judged, max(retrieved * judged) as most_shared,
+        max(in_results) as has_results, max(in_judgments) as has_judgments
+        {%- endif %}
+    from {{ queries }}{{ evalsql.group_by(keys) }}
+{% endmacro %}
+
+
+{# (facts, problems) for `checked`. Two sources that spell their queries differently would otherwise score 0 without a word. #}
+{% macro ranking_checks(report) %}
+  {% if report.arguments.judgments is none %}
+    {{ return(({'problem': 'problem'}, [])) }}
+  {% endif %}
+  {% set facts = {'problem': 'problem', 'highest_retrieved': 'most_retrieved', 'highest_judged': 'most_judged', 'highest_shared': 'most_shared'} %}
+  {% set problems = [evalsql.problem_when(report.engine, 'overall_highest_retrieved > 0 and overall_highest_judged > 0 and overall_highest_shared = 0',
+      evalsql.column_title('query_id', report.arguments.query_id), ' has no value in common with the judgments; give it the same type and spelling in both')] %}
+  {% if report.group_keys %}
+    {% do facts.update(lowest_results='has_results', lowest_judgments='has_judgments', highest_judgments='has_judgments') %}
+    {% do problems.append('when overall_lowest_results = 0 or overall_lowest_judgments < overall_highest_judgments\n                then '
+        ~ evalsql.changed_source(report.engine)) %}
+  {% endif %}
+  {{ return((facts, problems)) }}
+{% endmacro %}
+
+
+{# There are too many queries to meet in one window. #}
+{% macro queries_beside_verdict(engine, queries, verdict) %}
+    select * from (
+        select each_query.*, coalesce(overall_problem, problem) as own_problem
+        from {{ queries }} as each_query
+        cross join {{ verdict }}
+    ) as compared
+    where {{ evalsql.passes(engine, 'own_problem') }}
+{% endmacro %}

@@ -1,0 +1,38 @@
+{# A ranking task, from its arguments:
+     query_keys   the columns that identify a query in its group
+     depths       {a metric's suffix: its cut-off}, the whole list among them
+     metrics      the argument, with NAME_at_k written out for each k
+     factors      {argument: column} for the weight and the count. They belong to a query, not to an item.
+     breaks_ties  tied items are ordered by item, not averaged
+     per_query, is_exponential #}
+{% macro ranking_task(report) %}
+  {% set arguments = report.arguments %}
+  {% set breaks_ties = evalsql.one_of('ties', arguments.ties, ['average', 'item']) == 'item' %}
+  {% set per_query = evalsql.switch_argument('per_query', arguments.per_query) %}
+  {% if arguments.item is none and (breaks_ties or arguments.judgments is not none) %}
+    {% do evalsql.refuse(('ties="item"' if breaks_ties else 'judgments') ~ ' needs item, the column that names what is ranked') %}
+  {% elif per_query and arguments.ci is not none %}
+    {% do evalsql.refuse('an interval needs many queries; leave out either ci or per_query') %}
+  {% endif %}
+
+  {% set given, cutoffs = evalsql.ranking_cutoffs(arguments) %}
+  {% set depths, metrics, factors = {'': none}, [], {} %}
+  {% for k in cutoffs %}
+    {% do depths.update({'_at_' ~ k: k}) %}
+  {% endfor %}
+  {% for metric in evalsql.as_list(arguments.metrics) %}
+    {% do metrics.extend(evalsql.for_each(metric[:-1] ~ '{0}', given) if metric is string and modules.re.fullmatch('(?i)\\w+_at_k', metric) else [metric]) %}
+  {% endfor %}
+  {% for argument, column in [('weight', 'weight'), ('count', 'row_count')] if arguments[argument] is not none %}
+    {% do factors.update({argument: column}) %}
+  {% endfor %}
+  {{ return({
+    'query_keys': report.group_keys + evalsql.key_columns(report.engine, ['query_id']),
+    'depths': depths,
+    'metrics': metrics,
+    'factors': factors,
+    'breaks_ties': breaks_ties,
+    'per_query': per_query,
+    'is_exponential': evalsql.one_of('gain', arguments.gain, ['linear', 'exponential']) == 'exponential',
+  }) }}
+{% endmacro %}

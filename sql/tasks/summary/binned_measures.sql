@@ -1,0 +1,47 @@
+{# binary_metrics from the counts of each class and score bin, as `approximate` and `summary` ask. #}
+
+{# The outcomes of a `binary_task`, with score_bin and the losses that `needs` names. #}
+{% macro binned_outcomes(report, task, needs) %}
+  {% set engine, rows = report.engine, evalsql.read_rows(report, task.reading) %}
+  {% set outcomes = evalsql.outcomes_of_rows(report, task, rows,
+      evalsql.needed_losses(engine, evalsql.score_losses(engine, evalsql.row_likelihood(task)), needs)) %}
+  {{ return(dict(outcomes, step=evalsql.step(report, 'binned', evalsql.score_bins(engine, outcomes.step, 'rank_score')))) }}
+{% endmacro %}
+
+
+{# A row of `rolled_up_counts` for each group, with the areas that `needs` names, from `counts` of each score_bin and actual. #}
+{% macro counts_of_bins(report, task, outcomes, counts, needs) %}
+  {% set keys, terms = report.group_keys, evalsql.area_terms(needs, report.arguments.max_fpr) %}
+  {% set areas = evalsql.area_sums(terms) %}
+  {% if terms %}
+    {% set counts = evalsql.step(report, 'ordered_bins', evalsql.ordered_bins(report.engine, counts, keys)) %}
+    {% set counts = evalsql.in_one_window(report, counts, keys, ['score_bin', 'lead_in_bin'], ['positives', 'negatives'], evalsql.area_kinds(terms)) %}
+    {% do areas.update(unordered_pairs='sum(positives * negatives_tied * is_unordered)') if 'unordered_pairs' in needs %}
+  {% endif %}
+  {{ return(evalsql.step(report, 'rolled_up', evalsql.rolled_up_counts(task, outcomes, counts, keys, areas))) }}
+{% endmacro %}
+
+
+{# Where one class's scores all lie above the other's, it leads its bin. Otherwise the two count as tied, and unless they
+   all have one score their order is unknown. #}
+{% macro ordered_bins(engine, counts, keys) %}
+    {%- set in_bin = evalsql.over(engine, keys + ['score_bin']) %}
+    select *, coalesce(tp_mass + fn_mass, 0) as positives, coalesce(fp_mass + tn_mass, 0) as negatives,
+        case when lowest_score > case when actual = 1 then top_negative else top_positive end then 1 else 0 end as lead_in_bin,
+        case when bottom_of_bin < top_positive or bottom_of_bin < top_negative then 1 else 0 end as is_unordered
+    from (
+        select *,
+            max(case when actual = 1 then highest_score end) {{ in_bin }} as top_positive,
+            max(case when actual = 0 then highest_score end) {{ in_bin }} as top_negative,
+            min(case when actual is not null then lowest_score end) {{ in_bin }} as bottom_of_bin
+        from {{ counts }}
+    ) as bins
+{% endmacro %}
+
+
+{% macro approximate_measures(report, task, chosen) %}
+  {% set outcomes = evalsql.binned_outcomes(report, task, chosen.needs) %}
+  {% set bins = evalsql.sliced_counts(report, task, outcomes, ['score_bin', 'actual']) %}
+  {{ return(evalsql.checked_totals(report, task, evalsql.counts_of_bins(report, task, outcomes, bins, chosen.needs), outcomes.facts,
+      evalsql.demands_on_scores(chosen, task.lacks_threshold))) }}
+{% endmacro %}
