@@ -178,8 +178,8 @@ def test_data_test_on_a_stored_comparison(engine):
         ("b", "share of rows missing", 0.1),
         ("c", "difference", 0.25),
     ]
+    assert ("a", "mae", None) in data_test(engine, table, "test_check_result", not_worse="mae")
     for conditions, message in [
-        ({"not_worse": "mae"}, "not compared"),
         ({"at_least": {"recall": 0}}, "recall"),
         ({"at_lest": {"n": 0}}, "Did you mean at_least"),
     ]:

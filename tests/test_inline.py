@@ -63,7 +63,7 @@ def test_metric_agrees_with_the_report(engine, task, arguments, metrics):
 @pytest.mark.parametrize(
     ("name", "arguments", "message"),
     [
-        ("recall", {"label": "c", "prediction": "p"}, 'label "c" holds "3"'),
+        ("recall", {"label": "c", "prediction": "p"}, 'label "c" holds "[23]"'),
         ("recall", {"label": "y", "prediction": "c", "positive": 1}, "besides the positive"),
         ("recall", {"label": "y", "prediction": "p", "weight": "x"}, 'weight "x" holds'),
         ("recall", {"label": "y", "score": "x"}, "outside 0 to 1"),

@@ -3,6 +3,7 @@
 {% macro duckdb__engine() %}
   {% set is_text = "regexp_matches(typeof({0}), '^(VARCHAR|ENUM)')" %}
   {% set is_nan = "(typeof({0}) in ('FLOAT', 'DOUBLE') and isnan(try_cast({0} as double)))" %}
+  {% set truth = 'coalesce(try_cast({0} as double), try_cast({0} as bool)::int)' %}
   {% set utc_time -%}
         case
             when typeof({0}) = 'TIMESTAMP WITH TIME ZONE' then make_timestamp(epoch_us(try_cast({0} as timestamptz)))
@@ -26,7 +27,7 @@
     'text': '(cast({0} as varchar) collate "C")',
     'is_within': '(isfinite({0}) and {0} between {1} and {2})',
     'class_number': 'case when not ' ~ is_nan ~ ' then try_cast({0} as double) end',
-    'valid_truth': 'coalesce(try_cast({0} as double), try_cast({0} as boolean)::integer)',
+    'truth_tests': (truth ~ ' = 0', truth ~ ' = 1'),
     'is_text': is_text,
     'is_nan': is_nan,
     'exact': 'case when ' ~ is_text ~ ' then hash(encode(cast({0} as varchar))) else 0 end',

@@ -37,6 +37,7 @@
     'text_number': 'cast(substring({0} from \'^ *[-+]?(?:[0-9]+[.]?[0-9]*|[.][0-9]+)(?:[eE][-+]?[0-9]+)? *$\') as float8)',
     'number_within': number_within,
     'is_text': 'pg_typeof({0}) not in ' ~ numeric_types,
+    'truth_tests': ("cast({0} as text) ~* '^-?[0f]'", "cast({0} as text) ~* '^[1t]'"),
     'exact': text,
     'same': 'array[{0}] = array[{1}]',
     'outer_join': 'full join',

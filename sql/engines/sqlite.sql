@@ -2,7 +2,8 @@
    tell its column's type, so it passes for text.
    SQLite stores NaN as NULL and has no time zone database. It would round 23:59:59.9999 up, so a fraction of a second is cut,
    and it accepts February 30 until it does arithmetic on it.
-   An offset keeps a step's expressions from being computed again wherever they are used. #}
+   An offset keeps a step's expressions from being computed again wherever they are used.
+   SQLite takes a window's result for one row, and would join it with no index; an empty branch raises its estimate. #}
 {% macro sqlite__engine() %}
   {% set text, number = '(cast({0} as text) collate binary)', 'case when cast({0} as numeric) = {0} then cast({0} as real) end' %}
   {% set utc_time -%}
@@ -29,6 +30,7 @@
     'exact': '({0} collate binary)',
     'keys_need_exact': true,
     'same': '{0} is {1}',
+    'before_join': '\n    union all select {0}.* from {0}, sqlite_master where 0',
     'utc_time': utc_time,
     'hour': "strftime('%Y-%m-%d %H:00:00', {0})",
     'day': 'date({0})',

@@ -1,56 +1,62 @@
 {# Statements that define a DuckDB macro evalsql_NAME for each metric that `metric` can write. #}
 {% macro duckdb_macros(persistent=false) %}
   {% set create = 'create or replace ' ~ ('' if persistent else 'temporary ') ~ 'macro ' %}
-  {% set statements, taken = [], [] %}
+  {% set statements, taken = [], ['fbeta', 'fbeta_at', 'pinball_loss'] %}
   {% for form, task, columns, suffix in [
       ('classes', 'binary', ['label', 'prediction'], ''),
       ('scores', 'binary', ['label', 'score'], ''),
       ('flags', 'binary', ['label', 'score', 'threshold'], '_at'),
       ('numbers', 'regression', ['label', 'prediction'], '')] %}
     {% set optional = {'positive': 'null', 'weight': '1'} if task == 'binary' else {'weight': '1'} %}
-    {% set report, inputs = evalsql.built_inputs_of_parameters(task, columns + ['weight']) %}
     {% set parameters = (columns + optional | list) | join(', ') %}
     {% set signature = (columns + optional.items() | map('join', ' := ') | list) | join(', ') %}
+    {% set report = evalsql.inline_report(task, evalsql.facts_again(columns + ['weight'])) %}
+    {% set catalogue = evalsql[task ~ '_metrics_catalogue'](report.arguments) %}
 
-    {# Each input is a macro of its own, or every formula would repeat it. #}
-    {% set calls, formulas = {}, {} %}
-    {% for name, entry in evalsql['built_' ~ task ~ '_metrics_catalogue'](report.arguments).items()
-        if name ~ suffix not in taken + ['fbeta', 'fbeta_at', 'pinball_loss']
-        and ('requires' not in entry or (entry.requires == 'score' and form == 'scores')) %}
-      {% set formula = evalsql.built_checked_formula(report, name, inputs) %}
-      {% do formulas.update({name: (formula, entry.get('aliases', []))}) if formula and (form != 'scores' or 'requires' in entry) %}
-    {% endfor %}
-    {% set used = evalsql.built_words(formulas.values() | map('first') | join(' ')) %}
-    {% for input, aggregate in inputs.items() if input in used %}
-      {% do calls.update({input: 'evalsql_input_' ~ form ~ '_' ~ input ~ '(' ~ parameters ~ ')'}) %}
-      {% do statements.append(create ~ calls[input] ~ ' as\n    ' ~ aggregate) %}
-    {% endfor %}
-    {% for name, (formula, aliases) in formulas.items() %}
-      {% do taken.append(name ~ suffix) %}
-      {% for spelling in [name] + aliases %}
-        {% do statements.append(create ~ 'evalsql_' ~ spelling ~ suffix ~ '(' ~ signature ~ ') as\n    ' ~ (
-            evalsql.built_substituted(report, formula, calls) if loop.first
-            else 'evalsql_' ~ name ~ suffix ~ '(' ~ parameters ~ ')')) %}
+    {% for name, entry in catalogue.items() if entry.get('requires') == ('score' if form == 'scores' else none) %}
+      {% set chosen = evalsql.choose_metrics(report, catalogue, wanted=[name]) %}
+      {% set inputs, checks = evalsql.inline_regression(report) if task == 'regression'
+          else evalsql.inline_binary(report, evalsql.classes_of_parameters(report), chosen) %}
+      {# Each input and the checks are macros of their own, or every formula would repeat them. #}
+      {% set parts, calls = dict(inputs, checks=checks | join('\n        and ')), {} %}
+      {% set names = {'checks': 'checks_of_' ~ name if form == 'scores' else 'checks'} %}
+      {% for part in parts if part in chosen.needs or part == 'checks' %}
+        {% do calls.update({part: 'evalsql_input_' ~ form ~ '_' ~ names.get(part, part) ~ '(' ~ parameters ~ ')'}) %}
       {% endfor %}
+
+      {% set formula = evalsql.inline_formula(report.engine, chosen, name, calls) %}
+      {% if formula and name ~ suffix not in taken %}
+        {% for part, call in calls.items() if call not in taken %}
+          {% do statements.append(create ~ call ~ ' as\n    ' ~ parts[part]) %}
+        {% endfor %}
+        {% do taken.extend([name ~ suffix] + calls.values() | list) %}
+        {% for spelling in [name] + entry.get('aliases', []) %}
+          {% do statements.append(create ~ 'evalsql_' ~ spelling ~ suffix ~ '(' ~ signature ~ ') as\n    ' ~ (
+              evalsql.behind_checks([calls.checks], formula) if loop.first else 'evalsql_' ~ name ~ suffix ~ '(' ~ parameters ~ ')')) %}
+        {% endfor %}
+      {% endif %}
     {% endfor %}
   {% endfor %}
   {{ return(statements | join(';\n\n') ~ ';') }}
 {% endmacro %}
 
 
-{# `inline_inputs` over a macro's parameters. The positive class is known only when the macro is called, so each binary
-   input is written without one, and again for a stand-in that the parameter then replaces. #}
-{% macro built_inputs_of_parameters(task, columns) %}
-  {% set given = {} %}
-  {% for column in columns %}
-    {% do given.update({column: column}) %}
+{# `inline_classes` where the positive class is a parameter, and so is known only when the macro is called. #}
+{% macro classes_of_parameters(report) %}
+  {% set engine, classes, others = report.engine, {'checks': []}, {} %}
+  {% for input in evalsql.binary_task(report).reading.stored %}
+    {% set is_zero, is_one = evalsql.truth_tests(engine, input.sql) %}
+    {% set is_positive -%}
+        case when {{ engine.is_text.format(input.sql) }} then {{ engine.text.format(input.sql) }} = {{ engine.text.format('positive') }}
+            else {{ evalsql.class_number(engine, input.sql) }} = {{ evalsql.class_number(engine, 'positive') }} end
+    {%- endset %}
+    {% set other = 'case when positive is not null then ' ~ evalsql.other_than(engine, input.sql, is_positive) ~ ' end' %}
+    {% do classes.update({input.name: {'tests': (
+        'case when positive is null then ' ~ is_zero ~ ' else ' ~ other ~ ' is not null end',
+        'case when positive is null then ' ~ is_one ~ ' else ' ~ is_positive ~ ' end')}}) %}
+    {% do classes.checks.append(evalsql.truth_check(engine, input, (is_zero, is_one), unless='(positive is not null)')) %}
+    {% do others.update({input.title: other}) %}
   {% endfor %}
-  {% set report, inputs = evalsql.built_inline_inputs(task, given) %}
-  {% set stand_in = '271828' %}
-  {% for name, sql in (evalsql.built_inline_inputs(task, dict(given, positive=stand_in))[1] if task == 'binary' else {}).items() if sql != inputs[name] %}
-    {% set named = sql.replace(evalsql.built_literal(stand_in), 'cast(positive as varchar)')
-        .replace(evalsql.built_double_literal(stand_in, report.engine), '(' ~ evalsql.built_class_number(report, 'positive') ~ ')') %}
-    {% do inputs.update({name: 'case when positive is null then ' ~ inputs[name] ~ '\n    else ' ~ named ~ ' end'}) %}
-  {% endfor %}
-  {{ return((report, inputs)) }}
+  {% do classes.checks.extend(evalsql.third_class_checks(engine, others, engine.text.format('positive'))) %}
+  {{ return(classes) }}
 {% endmacro %}

@@ -1,39 +1,47 @@
 {# One metric as an aggregate expression, for the user's own `group by`. Invalid data in a group fails the query. #}
 {% macro metric(name, task=none) %}
-  {% set regression = evalsql.built_metric_names_of(evalsql.built_regression_metrics_catalogue()) %}
-  {% set binary = evalsql.built_metric_names_of(evalsql.built_binary_metrics_catalogue()) %}
+  {% set regression = evalsql.metric_names(evalsql.regression_metrics_catalogue()) | list %}
+  {% set binary = evalsql.metric_names(evalsql.binary_metrics_catalogue()) | list %}
   {% if name is not string or name.lower() not in binary + regression + ['n', 'n_missing'] %}
-    {% do evalsql.built_refuse_unknown('metric', name, binary + regression, hint='`evalsql metrics` lists them all.') %}
+    {% do evalsql.refuse_unknown('metric', name, binary + regression, hint='`evalsql metrics` lists them all.') %}
   {% endif %}
   {% set is_regression = name.lower() in regression and name.lower() not in binary %}
-  {% set report, inputs = evalsql.built_inline_inputs(evalsql.built_one_of('task', task or ('regression' if is_regression else none), ['binary', 'regression']), kwargs) %}
-  {% set formula = evalsql.built_checked_formula(report, name.lower(), inputs) %}
-  {% if not formula %}
-    {% do evalsql.built_refuse(name ~ ' cannot be found by summing over rows, so metric() lacks it; use ' ~ report.task ~ '_metrics') %}
+  {% set task = evalsql.one_of('task', task or ('regression' if is_regression else none), ['binary', 'regression']) %}
+  {% set report = evalsql.inline_report(task, kwargs) %}
+  {% set chosen = evalsql.choose_metrics(report, evalsql[task ~ '_metrics_catalogue'](report.arguments), wanted=[name.lower()]) %}
+
+  {% set inputs, checks = evalsql.inline_regression(report) if task == 'regression'
+      else evalsql.inline_binary(report, evalsql.inline_classes(report), chosen) %}
+  {% set formula = evalsql.inline_formula(report.engine, chosen, name.lower(), inputs) %}
+  {% do evalsql.refuse(name ~ ' cannot be found by summing over rows, so metric() lacks it; use ' ~ task ~ '_metrics') if not formula %}
+  {{ return(evalsql.behind_checks(checks, formula)) }}
+{% endmacro %}
+
+
+{% macro inline_report(task, given) %}
+  {% do evalsql.refuse_arguments(given, 'metric', ['by', 'slices', 'time', 'where', 'metrics', 'min_n'],
+      'it is one value, and your own query chooses the rows and groups') %}
+  {{ return(evalsql.start_report('metric', {'sql': 'unused'}, given, required=['label'] if task == 'binary' else ['label', 'prediction'],
+      optional=['prediction', 'score', 'positive', 'threshold', 'missing_prediction', 'beta'] if task == 'binary' else ['quantile'])) }}
+{% endmacro %}
+
+
+{# The metric `name` over the aggregates `inputs`; none if it needs some other input, which is a word with an underscore. #}
+{% macro inline_formula(engine, chosen, name, inputs) %}
+  {% if name in ['n', 'n_missing'] %}
+    {{ return(engine.whole.format(inputs[name])) }}
   {% endif %}
-  {{ return(evalsql.built_substituted(report, formula, inputs)) }}
-{% endmacro %}
-
-
-{% macro built_metric_names_of(catalogue) %}
-  {% set names = [] %}
-  {% for name, entry in catalogue.items() %}
-    {% do names.extend([name] + entry.get('aliases', [])) %}
-  {% endfor %}
-  {{ return(names) }}
-{% endmacro %}
-
-
-{# A metric's SQL over the names of `inputs`, behind the check of the data; none if it needs some other input. #}
-{% macro built_checked_formula(report, name, inputs) %}
-  {% do report.arguments.update(metrics=name) %}
-  {% do evalsql.built_choose_metrics(report, evalsql['built_' ~ report.task ~ '_metrics_catalogue'](report.arguments)) %}
-  {% set formula = evalsql.built_metric_columns(report, report.steps | list | last)[1][0][1] if report.metrics else report.engine.whole.format(name) %}
-  {# In a formula, a word with an underscore is an input. #}
-  {% for word in report.needs if word == 'threshold' or ('_' in word and word not in inputs) %}
+  {% for word in chosen.needs if word == 'threshold' or ('_' in word and word not in inputs) %}
     {{ return(none) }}
   {% endfor %}
-  {% set demanded = evalsql.built_demands_on_scores(report) if report.task == 'binary' else [] %}
-  {% set problem = evalsql.built_first_of(['problem'] + evalsql.built_probability_problems(report, demanded)) %}
-  {{ return('case when ' ~ evalsql.built_passes(report, problem) ~ ' then ' ~ formula ~ ' end') }}
+  {% set formula = evalsql.formula(chosen.catalogue, chosen.names[name], inputs) %}
+  {{ return(engine.whole.format(formula) if evalsql.is_whole(chosen, chosen.names[name]) else formula) }}
 {% endmacro %}
+
+
+{# `checks` are conditions over aggregates that are true unless they fail the query. #}
+{% macro behind_checks(checks, formula) -%}
+    case when {{ checks | join('\n        and ') }}
+        then {{ formula }}
+    end
+{%- endmacro %}

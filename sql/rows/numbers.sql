@@ -24,10 +24,15 @@
 {%- endmacro %}
 
 
-{# The branches of a `case` that say what is wrong with `stored`, of which `valid_number` made `number`. #}
-{% macro number_problems(engine, input, stored, number) -%}
-  {%- set text = engine.text.format(stored) -%}
-            when {{ '(' ~ number ~ ' is null or ' ~ number ~ ' <> floor(' ~ number ~ '))' if input.is_whole else number ~ ' is null' }}
-                {{- '' }} and lower(trim({{ text }})) not in ('nan', '-nan')
-                then {{ evalsql.message(engine, input.title, ' holds "{}", which is not ' ~ input.expected, [text]) }}
+{# True where `stored` is not missing and `valid_number` made no good `number` of it. #}
+{% macro is_bad_number(engine, input, stored, number) -%}
+        {{ 'coalesce(' ~ number ~ ' <> floor(' ~ number ~ '), true)' if input.is_whole else number ~ ' is null' }}
+            {{- '' }} and lower(trim({{ engine.text.format(stored) }})) not in ('nan', '-nan')
 {%- endmacro %}
+
+
+{# The branch of a `case` that says so. #}
+{% macro number_problem(engine, input, stored, number) %}
+  {{ return(evalsql.problem_when(engine, evalsql.is_bad_number(engine, input, stored, number), input.title,
+      ' holds "{}", which is not ' ~ input.expected, [engine.text.format(stored)])) }}
+{% endmacro %}

@@ -133,7 +133,7 @@
         {%- if reading.numbers or reading.time %}
         case
             {%- for number in reading.numbers %}
-            {{ evalsql.number_problems(engine, number, 'evalsql_' ~ number.name, number.name) }}
+            {{ evalsql.number_problem(engine, number, 'evalsql_' ~ number.name, number.name) }}
             {%- endfor %}
             {%- if reading.time %}
             when period_start is null and {{ evalsql.time_text(engine) }} <> ''

@@ -6,7 +6,7 @@
   {% endif %}
   {% set arguments = evalsql.gated_arguments(report, kwargs) %}
   {% set source = {'sql': model | string} %}
-  {% set output = evalsql.built_query(evalsql[report](source, **arguments)) %}
-  {% set keys = evalsql.built_start_report(report, source, arguments, optional=arguments | list).key_outputs | map('first') | list %}
+  {% set output = evalsql.query(evalsql[report](source, **arguments)) %}
+  {% set keys = evalsql.start_report(report, source, arguments, optional=arguments | list).key_outputs | map('first') | list %}
   {{ return(evalsql.gate_failures(output, kwargs, keys if evalsql.gated_reports()[report] else none)) }}
 {% endmacro %}

@@ -3,8 +3,8 @@
   {% if execute is false %}
     {{ return('') }}
   {% endif %}
-  {% for name in kwargs if name not in evalsql.built_gate_argument_names() %}
-    {% do evalsql.built_refuse_unknown('option', name, evalsql.built_gate_argument_names() + ['cells_of']) %}
+  {% for name in kwargs if name not in evalsql.gate_argument_names() %}
+    {% do evalsql.refuse_unknown('option', name, evalsql.gate_argument_names() + ['cells_of']) %}
   {% endfor %}
   {{ return(evalsql.gate_failures({'sql': model | string}, kwargs, cells_of)) }}
 {% endmacro %}

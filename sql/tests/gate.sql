@@ -1,53 +1,58 @@
 {# A select over a report's output with a row for each rule that a row breaks: the row's own columns, then failed_metric,
    failed_value and failed_rule. It is empty if the gate holds.
-     conditions  at_least, at_most, max_missing, not_worse, significance
+     conditions  see `gate_conditions`
      cells_of    where rows are cells or bins, whose `n` is only their own: the keys of their group #}
 {% macro gate_failures(source, conditions, cells_of=none) %}
-  {% set gate = {'source': source, 'engine': evalsql.built_engine(), 'steps': {}, 'step_names': []} %}
-  {% set output = evalsql.built_add_step(gate, 'gate_input', {'columns': {}, 'sql': 'select * from ' ~ evalsql.built_table_sql(source, gate.engine)}) %}
-  {# A rule may add to `facts` a step of one row, whose columns it then reads. #}
-  {% do gate.update(input=output, facts=[]) %}
-  {% set rules = evalsql.built_gate_rules(gate, evalsql.built_gate_conditions(conditions), cells_of) %}
-  {% set numbers = evalsql.built_constants(gate, 'gate_rules', 'rule_number', range(1, rules | length + 1)) %}
-
-  {% set metrics, values, verdicts = [], [], [] %}
-  {% for rule in rules %}
-    {% set is_this_rule = 'rule_number = ' ~ loop.index %}
-    {% do metrics.append((is_this_rule, rule.metric)) %}
-    {% do values.append((is_this_rule, rule.value)) %}
-    {% do verdicts.append((is_this_rule ~ ' and ' ~ rule.is_broken, evalsql.built_literal(rule.wording, gate.engine))) %}
-  {% endfor %}
-  {% set columns = [output ~ '.*', evalsql.built_cases(metrics) ~ ' as failed_metric', evalsql.built_cases(values) ~ ' as failed_value',
-      evalsql.built_cases(verdicts) ~ ' as failed_rule'] %}
-  {% set judged = evalsql.built_add_step(gate, 'gate_judged', {'columns': {}, 'note': 'The outer join gives an empty table a row to fail.',
-      'sql': 'select\n        ' ~ columns | join(',\n        ') ~ '\n    from ' ~ ([numbers] + gate.facts) | join('\n    cross join ')
-          ~ '\n    left join ' ~ output ~ ' on 1 = 1'}) %}
-
-  {% set steps = [] %}
-  {% for name, step in gate.steps.items() %}
-    {% do steps.append(name ~ ' as (\n    ' ~ ('-- ' ~ step.note ~ '\n    ' if step.get('note') else '') ~ step.sql ~ '\n)') %}
-  {% endfor %}
-  {{ return('with ' ~ steps | join(',\n\n') ~ '\n\nselect * from ' ~ judged ~ ' where failed_rule is not null') }}
+  {% set gate = {'source': source, 'engine': evalsql.engine(), 'steps': []} %}
+  {% set rules = evalsql.gate_rules(gate, evalsql.gate_conditions(conditions), cells_of) %}
+  {% set output = evalsql.step(gate, 'gate_input', '\n    select * from ' ~ evalsql.table_sql(gate.engine, source) ~ '\n') %}
+  {% set numbers = evalsql.constants(gate, 'evalsql_rule', range(1, rules | length + 1)) %}
+  {% set judged = evalsql.step(gate, 'gate_judged', evalsql.judged_rows(gate.engine, output, numbers, rules)) %}
+  {{ return(evalsql.with_steps(gate, '\nselect * from ' ~ judged ~ ' where failed_rule is not null')) }}
 {% endmacro %}
 
 
-{# Each rule has the SQL of its `metric`, its `value` and when it `is_broken`, and the `wording` of the failure. #}
-{% macro built_gate_rules(gate, conditions, cells_of) %}
+{# The outer join gives an empty table a row to fail. MariaDB gets a window wrong beside an `and`, so conditions are nested. #}
+{% macro judged_rows(engine, output, numbers, rules) %}
+    select {{ output }}.*,
+        {{ evalsql.nth_text(engine, 'evalsql_rule', rules | map(attribute='metric') | list) }} as failed_metric,
+        case evalsql_rule
+            {%- for rule in rules %}
+            when {{ loop.index }} then {{ rule.value }}
+            {%- endfor %}
+        end as failed_value,
+        case evalsql_rule
+            {%- for rule in rules %}
+            when {{ loop.index }} then
+                {%- for condition in rule.broken_if %}
+                case when {{ condition }} then
+                {%- endfor %}
+                {{ engine.text_literal.format(evalsql.literal(engine, rule.wording)) }}{{ ' end' * rule.broken_if | length }}
+            {%- endfor %}
+        end as failed_rule
+    from {{ numbers }}
+    left join {{ output }} on 1 = 1
+{% endmacro %}
+
+
+{# Each rule has its `metric`, the SQL of its `value` and the conditions that it is `broken_if` all hold, and the `wording` of the failure. #}
+{% macro gate_rules(gate, conditions, cells_of) %}
   {% set engine = gate.engine %}
-  {% set n, n_missing = evalsql.built_gated_number(gate, 'n'), evalsql.built_gated_number(gate, 'n_missing') %}
+  {% set n, n_missing = evalsql.gated_number(gate, 'n'), evalsql.gated_number(gate, 'n_missing') %}
   {% if cells_of is not none %}
-    {% set keys = ['rule_number'] %}
-    {% for key in evalsql.built_as_list(cells_of) %}
-      {% do keys.extend(evalsql.built_with_exact_twin(gate, 'key', evalsql.built_column_sql(gate, 'cells_of', key, 'key')).values()) %}
+    {% set keys = ['evalsql_rule'] %}
+    {% for key in evalsql.as_list(cells_of) %}
+      {% set column = evalsql.column_sql(engine, gate.source, 'cells_of', key, 'key') %}
+      {% do keys.extend([column, engine.exact.format(column)] if engine.keys_need_exact else [column]) %}
     {% endfor %}
-    {% set n = 'sum(' ~ n ~ ')' ~ evalsql.built_over(keys) %}
+    {% set n = 'sum(' ~ n ~ ') ' ~ evalsql.over(engine, keys) %}
   {% endif %}
   {% set n = 'coalesce(' ~ n ~ ', 0)' %}
-  {% set missing_share = n_missing ~ ' / nullif(' ~ n ~ ' + ' ~ n_missing ~ ', 0)' %}
+  {% set missing_share = n_missing ~ ' / nullif(' ~ n ~ '\n                + ' ~ n_missing ~ ', 0)' %}
   {% set rules = [
-      {'metric': "'n'", 'value': n, 'is_broken': n ~ ' = 0', 'wording': 'must be above 0: there is nothing to judge'},
-      {'metric': "'share of rows missing'", 'value': missing_share,
-       'is_broken': missing_share ~ ' > ' ~ evalsql.built_double_literal(conditions.max_missing, engine),
+      {'metric': 'n', 'value': n, 'broken_if': [n ~ ' = 0'], 'wording': 'must be above 0: there is nothing to judge'},
+      {'metric': 'share of rows missing', 'value': missing_share,
+       'broken_if': [missing_share ~ ' > ' ~ evalsql.double_literal(engine, conditions.max_missing)],
        'wording': 'must be at most ' ~ conditions.max_missing ~ ' (max_missing)'},
   ] %}
 
@@ -57,48 +62,40 @@
       {# 1 - 0.07 is a hair below 0.93, which is rounding and no failure. `is_within` also turns away NaN. #}
       {% set slack = bound | abs * 1e-13 %}
       {% set low, high = (bound - slack, largest) if side == 'at_least' else (-largest, bound + slack) %}
-      {% set value = evalsql.built_gated_number(gate, name) %}
-      {% do rules.append({'metric': evalsql.built_literal(name, engine), 'value': value, 'wording': 'must be ' ~ side.replace('_', ' ') ~ ' ' ~ bound,
-          'is_broken': n ~ ' > 0 and not coalesce('
-              ~ engine.is_within.format(value, evalsql.built_double_literal(low, engine), evalsql.built_double_literal(high, engine)) ~ ', false)'}) %}
+      {% set value = evalsql.gated_number(gate, name) %}
+      {% set is_met = engine.is_within.format(value, evalsql.double_literal(engine, low), evalsql.double_literal(engine, high)) %}
+      {% do rules.append({'metric': name, 'value': value, 'wording': 'must be ' ~ side.replace('_', ' ') ~ ' ' ~ bound,
+          'broken_if': [n ~ ' > 0', 'not coalesce(' ~ is_met ~ ', false)']}) %}
     {% endfor %}
   {% endfor %}
-  {{ return(rules + (evalsql.built_not_worse_rules(gate, conditions, n) if conditions.not_worse else [])) }}
+  {{ return(rules + (evalsql.not_worse_rules(gate, conditions, n) if conditions.not_worse else [])) }}
 {% endmacro %}
 
 
-{% macro built_gated_number(gate, name) %}
-  {{ return(gate.engine.number.format(evalsql.built_column_sql(gate, 'a gate', name, 'number'))) }}
+{% macro gated_number(gate, name) %}
+  {{ return(gate.engine.double.format(evalsql.column_sql(gate.engine, gate.source, 'a gate', name, 'number'))) }}
 {% endmacro %}
 
 
 {# The gate's own arguments among `given`, checked and with their defaults. #}
-{% macro built_gate_conditions(given) %}
+{% macro gate_conditions(given) %}
   {% set conditions = {
-      'max_missing': evalsql.built_number_argument('max_missing', given.get('max_missing'), default=0.05, low=0, high=1),
-      'significance': evalsql.built_number_argument('significance', given.get('significance'), default=0.05, above=0, below=1),
-      'not_worse': evalsql.built_as_list(given.get('not_worse'))} %}
-  {% for side in ['at_least', 'at_most'] %}
-    {% set bounds = {} if given.get(side) is none else given[side] %}
-    {% if bounds is not mapping or bounds | reject('string') | list or bounds.values() | select('none') | list %}
-      {% do evalsql.built_refuse(side ~ ' takes a number for each metric, such as {"recall": 0.8}, not ' ~ evalsql.built_shown(bounds)) %}
-    {% endif %}
-    {% for name, bound in bounds.items() %}
-      {% do evalsql.built_number_argument(side ~ ' of ' ~ name, bound) %}
-    {% endfor %}
-    {% do conditions.update({side: bounds}) %}
-  {% endfor %}
+      'at_least': evalsql.bounds_argument('at_least', given.get('at_least')),
+      'at_most': evalsql.bounds_argument('at_most', given.get('at_most')),
+      'max_missing': evalsql.number_argument('max_missing', given.get('max_missing'), default=0.05, low=0, high=1),
+      'significance': evalsql.number_argument('significance', given.get('significance'), default=0.05, above=0, below=1),
+      'not_worse': evalsql.as_list(given.get('not_worse'))} %}
   {% if conditions.not_worse | reject('string') | list %}
-    {% do evalsql.built_refuse('not_worse takes the names of metrics, or "all", not ' ~ evalsql.built_shown(given.not_worse)) %}
+    {% do evalsql.refuse('not_worse takes the names of metrics, or "all", not ' ~ evalsql.shown(given.not_worse)) %}
   {% elif given.get('significance') is not none and not conditions.not_worse %}
-    {% do evalsql.built_refuse('significance goes with not_worse; for a bound such as recall_low, set the level with ci') %}
+    {% do evalsql.refuse('significance goes with not_worse; for a bound such as recall_low, set the level with ci') %}
   {% elif not (conditions.at_least or conditions.at_most or conditions.not_worse) and given.get('max_missing') is none %}
-    {% do evalsql.built_refuse('a gate needs a condition: at_least, at_most, max_missing or not_worse') %}
+    {% do evalsql.refuse('a gate needs a condition: at_least, at_most, max_missing or not_worse') %}
   {% endif %}
   {{ return(conditions) }}
 {% endmacro %}
 
 
-{% macro built_gate_argument_names() %}
+{% macro gate_argument_names() %}
   {{ return(['at_least', 'at_most', 'max_missing', 'not_worse', 'significance']) }}
 {% endmacro %}

@@ -11,14 +11,14 @@
 
 {# The report's arguments among `given`, with the metrics, the ci and the k that the gate's conditions name. #}
 {% macro gated_arguments(report_name, given) %}
-  {% do evalsql.built_one_of('report', report_name, evalsql.gated_reports() | list) %}
-  {% set conditions, arguments = evalsql.built_gate_conditions(given), {} %}
+  {% do evalsql.one_of('report', report_name, evalsql.gated_reports() | list) %}
+  {% set conditions, arguments = evalsql.gate_conditions(given), {} %}
   {# The gate has taken the plain names of best_threshold's bounds, and dbt that of compare_models' column. #}
   {% set renamed = {'threshold_at_least': 'at_least', 'threshold_at_most': 'at_most', 'model_column': 'model'} %}
-  {% for name, value in given.items() if name not in evalsql.built_gate_argument_names() and value is not none %}
+  {% for name, value in given.items() if name not in evalsql.gate_argument_names() and value is not none %}
     {% do arguments.update({renamed.get(name, name): value}) %}
   {% endfor %}
-  {% set asked = evalsql.built_as_list(arguments.get('metrics')) %}
+  {% set asked = evalsql.as_list(arguments.get('metrics')) %}
 
   {% if report_name == 'compare_models' %}
     {% set named = conditions.not_worse | map('lower') | reject('eq', 'all') | reject('in', asked) | list %}
@@ -29,10 +29,8 @@
   {% set bounded = (conditions.at_least | list + conditions.at_most | list) | map('lower') | unique | list %}
   {% set cutoffs = modules.re.findall('_at_([0-9]+)', bounded | join(' ')) | map('int') | unique | list %}
   {% do arguments.setdefault('k', cutoffs) if cutoffs and report_name == 'ranking_metrics' %}
-  {% set catalogue, known = evalsql['built_' ~ report_name ~ '_catalogue'], [] %}
-  {% for name, entry in (catalogue(arguments) if catalogue is defined else {}).items() %}
-    {% do known.extend([name] + entry.get('aliases', [])) %}
-  {% endfor %}
+  {% set catalogue = evalsql[report_name ~ '_catalogue'] %}
+  {% set known = evalsql.metric_names(catalogue(arguments) if catalogue is defined else {}) %}
 
   {% set formulas = asked | reject('string') | map(attribute='name') | map('lower') | list %}
   {% set named = [] %}

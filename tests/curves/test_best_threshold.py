@@ -11,6 +11,7 @@ from tests.curves.samples import SCORED, TENTHS, column, large_sample, samples
 
 pytestmark = pytest.mark.engines("duckdb", "sqlite")
 FLOOR = {"y": [1, 0, 1, 1, 0, 0, 1], "s": [0.9, 0.8, 0.7, 0.6, 0.5, 0.4, 0.3]}
+NOTHING = 1.7976931348623157e308
 EXACT_MERITS = [
     ({"maximize": "f1"}, lambda tp, fp, fn, tn: 2 * tp / (2 * tp + fp + fn)),
     ({"maximize": "precision"}, lambda tp, fp, fn, tn: tp / (tp + fp)),
@@ -138,8 +139,7 @@ def test_a_bound_on_an_intervals_end(engine):
 @pytest.mark.engines("duckdb")
 @pytest.mark.parametrize("by", ["g", None])
 @pytest.mark.parametrize("bounds", [{}, {"at_most": {"fp": 1}}, {"at_least": {"fp": 1}}], ids=str)
-def test_skipping_the_negatives_loses_no_optimum(engine, by, bounds):
-    """DuckDB skips scores only where they seldom repeat: here a few are shared by three rows, and none by two."""
+def test_skipping_the_hopeless_bands_loses_no_optimum(engine, by, bounds):
     draw, rows = random.Random(3), []
     for group in range(150):
         for _ in range(draw.randint(1, 8)):
@@ -147,13 +147,15 @@ def test_skipping_the_negatives_loses_no_optimum(engine, by, bounds):
             rows += [(group, int(draw.random() < 0.4), score) for _ in range(draw.choice([1, 1, 3]))]
     table = engine.table(dict(zip("gys", map(list, zip(*rows, strict=True)), strict=True)))
     curve = engine.report("threshold_curve", table, **SCORED, by=by, metrics="all").rows()
-    allowed = [row for row in curve if (row["fp"] <= 1 if "at_most" in bounds else row["fp"] >= len(bounds))]
+    # Flagging nothing wins only where it is better than every score.
+    nothing = engine.report("threshold_curve", table, **SCORED, by=by, metrics="all", thresholds=[NOTHING]).rows()
+    allowed = [row for row in nothing + curve if (row["fp"] <= 1 if "at_most" in bounds else row["fp"] >= len(bounds))]
 
     for name, entry in macros("duckdb").rates_catalogue().items():
         if "better" not in entry or (name not in ("f1", "recall") and (bounds or not by)):
             continue
         goal, sign = ("maximize", 1) if entry["better"] == "higher" else ("minimize", -1)
-        ranked = sorted((row for row in allowed if row[name] is not None), key=lambda row: row["threshold"])
+        ranked = sorted((row for row in allowed if row[name] is not None), key=lambda row: row["threshold"] % NOTHING)
         ranked.sort(key=lambda row: round(sign * row[name], 10))
         found = engine.report("best_threshold", table, **SCORED, by=by, **{goal: name}, **bounds).rows()
         assert {row.get("g"): (row["threshold"], row["fp"]) for row in found if row["threshold"] is not None} == {

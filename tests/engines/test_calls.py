@@ -1,5 +1,6 @@
-"""Every report gives DuckDB's answer on every engine, and parses in the dialects that cannot be run."""
+"""Every report gives DuckDB's answer on every other engine and in any session, and parses where it cannot be run."""
 
+from contextlib import contextmanager
 from datetime import date, datetime
 from decimal import Decimal
 from functools import cache
@@ -15,6 +16,23 @@ from tests.engines.registry import ENGINES, start
 CALLS = all_calls()
 DIALECTS = sorted({path.stem for path in (SQL_FOLDER / "engines").glob("*.sql")} - {"standard"})
 SQLGLOT_NAMES = {"mariadb": "mysql"}
+# How a setting is made, how it is undone, and the settings that would change what careless SQL means.
+ODD_SESSIONS = {
+    "duckdb": (
+        "set {} = '{}'",
+        "reset {}",
+        {
+            "default_order": "desc",
+            "default_null_order": "nulls_first",
+            "default_collation": "nocase.noaccent",
+            "calendar": "hebrew",
+            "integer_division": "true",
+            "preserve_insertion_order": "false",
+        },
+    ),
+    "postgres": ("set {} = '{}'", "reset {}", {"standard_conforming_strings": "off", "datestyle": "ISO, DMY"}),
+    "mariadb": ("set {} = '{}'", "set {} = default", {"sql_mode": "ANSI,NO_BACKSLASH_ESCAPES,ONLY_FULL_GROUP_BY"}),
+}
 
 
 def run(engine, call):
@@ -43,8 +61,32 @@ def agrees(found, expected, is_key):
     return found == expected and (not isinstance(expected, datetime) or found.tzinfo == expected.tzinfo)
 
 
+@pytest.mark.engines(*(name for name in ENGINES if name != "duckdb"))
 @pytest.mark.parametrize("call", CALLS, ids=str)
 def test_engine_agrees_with_duckdb(engine, call, answer_on_duckdb):
+    assert_agrees_with_duckdb(engine, call, answer_on_duckdb)
+
+
+@pytest.mark.engines(*ODD_SESSIONS)
+@pytest.mark.parametrize("call", CALLS, ids=str)
+def test_the_session_does_not_matter(engine, call, answer_on_duckdb):
+    with odd_session(engine):
+        assert_agrees_with_duckdb(engine, call, answer_on_duckdb)
+
+
+@contextmanager
+def odd_session(engine):
+    assignment, reset, settings = ODD_SESSIONS[engine.name]
+    for name, value in settings.items():
+        engine.execute(assignment.format(name, value))
+    try:
+        yield
+    finally:
+        for name in settings:
+            engine.execute(reset.format(name))
+
+
+def assert_agrees_with_duckdb(engine, call, answer_on_duckdb):
     if engine.name in call.skip:
         pytest.skip(call.skip[engine.name])
     if call.error:

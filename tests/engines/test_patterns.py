@@ -18,7 +18,7 @@ def test_a_literal_and_a_text_are_read_as_the_nearest_double(engine):
     macro = macros(engine.name)
     patterns = macro.engine()
     table = engine.table({"x": NUMBERS, "written": list(map(repr, NUMBERS))})
-    literals = ", ".join(macro.double_literal(number, patterns) for number in NUMBERS)
+    literals = ", ".join(macro.double_literal(patterns, number) for number in NUMBERS)
     rows = engine.query(f"select x, {patterns['number'].format('written')} as y from {table} where x in ({literals})")
     assert sorted(row["x"] for row in rows) == sorted(NUMBERS)
     # SQLite has no other way to read a text than its parser.

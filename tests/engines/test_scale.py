@@ -28,10 +28,9 @@ SCORES = {
 @pytest.mark.engines("duckdb")
 @pytest.mark.parametrize("shape", SCORES)
 def test_score_ranges_are_small_few_and_in_order(engine, shape):
-    macro = macros("duckdb")
-    report = macro.start_report("ranges", engine.table({"score": SCORES[shape].tolist()}), {})
-    rows = macro.step(report, "rows", report["source"], keep=["score"])
-    ranged = macro.assemble(report, macro.in_score_ranges(report, rows))
+    macro, table = macros("duckdb"), engine.table({"score": SCORES[shape].tolist()})
+    report = {"engine": macro.engine() | {"ranking": "ranges"}, "steps": []}
+    ranged = macro.with_steps(report, f"from {macro.ready_to_rank(report, table, [], ['score'])}")
     ranges = engine.query(
         f"select count(*) as n, min(score) as low, max(score) as high from ({ranged}) "
         "group by score_range order by score_range"

@@ -38,8 +38,7 @@
   {% for name in classes %}
     {% set first, last = overall ~ 'lowest_other_' ~ name, overall ~ 'highest_other_' ~ name %}
     {% if positive is none %}
-      {% do problems.append(evalsql.problem_when(engine, last ~ ' is not null', titles[name],
-          ' holds "{}", not 0, 1 or a boolean; name the positive class with positive' ~ ('' if name == 'label' else ', or pass scores as score'), [last])) %}
+      {% do problems.append(evalsql.problem_when(engine, last ~ ' is not null', titles[name], evalsql.unknown_class_wording(name), [last])) %}
     {% else %}
       {% do problems.append(evalsql.third_class_problem(engine, titles[name] ~ ' holds', first, last, positive)) %}
       {% for earlier in classes[:loop.index0] %}
@@ -54,6 +53,15 @@
 
 {% macro third_class_problem(engine, subject, one, another, positive) %}
   {{ return(evalsql.problem_when(engine, evalsql.class_identity(one) ~ '\n                <> ' ~ evalsql.class_identity(another), subject,
-      ' "{}" and "{}" besides the positive "{}"; a binary task has two classes',
-      [one, another, evalsql.literal(engine, evalsql.given_class('positive takes', positive).name)])) }}
+      evalsql.third_class_wording(), [one, another, evalsql.literal(engine, evalsql.given_class('positive takes', positive).name)])) }}
+{% endmacro %}
+
+
+{% macro unknown_class_wording(column) %}
+  {{ return(' holds "{}", not 0, 1 or a boolean; name the positive class with positive' ~ ('' if column == 'label' else ', or pass scores as score')) }}
+{% endmacro %}
+
+
+{% macro third_class_wording() %}
+  {{ return(' "{}" and "{}" besides the positive "{}"; a binary task has two classes') }}
 {% endmacro %}

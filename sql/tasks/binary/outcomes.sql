@@ -53,14 +53,14 @@
     {%- set answer = [evalsql.flagged('score', task.threshold)] if task.threshold else [] %}
     select{{ evalsql.leading(columns) }}
         {{- evalsql.leading(evalsql.for_each('\n        {0} as answer', answer)) }}
-        sum(copies) as copies, sum(stored.mass) as mass
-        {%- if task.has_squares and report.arguments.weight is not none %}, sum(stored.mass * weight) as mass_squares{% endif %}
+        sum(copies) as copies, sum(kept.mass) as mass
+        {%- if task.has_squares and report.arguments.weight is not none %}, sum(kept.mass * weight) as mass_squares{% endif %}
         {%- for name, sql in totals.items() %},
-        sum(stored.mass * {{ sql }}) as {{ name }}
+        sum(kept.mass * {{ sql }}) as {{ name }}
         {%- endfor %}
         {{- evalsql.trailing(evalsql.carried(facts, from_rows=true)) }}
-    from {{ rows }} as stored
-    {{- evalsql.group_by(columns + answer + (['stored.mass is null'] if task.reading.numbers else [])) }}
+    from {{ rows }} as kept
+    {{- evalsql.group_by(columns + answer + (['kept.mass is null'] if task.reading.numbers else [])) }}
 {% endmacro %}
 
 

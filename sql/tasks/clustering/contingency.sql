@@ -18,8 +18,8 @@
 {# Rows that lack a number have no mass, and make cells of their own. #}
 {% macro contingency_cells(rows, keys, squares, has_numbers) %}
     select{{ evalsql.leading(keys) }}
-        sum(copies) as copies, sum(stored.mass) as mass, sum(stored.{{ squares }}) as mass_squares, min(problem) as problem
-    from {{ rows }} as stored{{ evalsql.group_by(keys + (['stored.mass is null'] if has_numbers else [])) }}
+        sum(copies) as copies, sum(kept.mass) as mass, sum(kept.{{ squares }}) as mass_squares, min(problem) as problem
+    from {{ rows }} as kept{{ evalsql.group_by(keys + (['kept.mass is null'] if has_numbers else [])) }}
 {% endmacro %}
 
 

@@ -49,6 +49,7 @@
         {{ evalsql.in_lines(evalsql.for_each(report.engine.double.format('coalesce(sum({0}), 0)') ~ ' as {0}', evalsql.class_masses(task))) }},
         min({{ weighty.format('at_points.point') }}) as bottom_score,
         max({{ weighty.format('at_points.point') }}) as top_score
+        {%- if task.get('counts_points') %}, max(case when at_points.point is null then 0 else 1 end) as points{% endif %}
         {%- if has_weights and report.arguments.weight is not none %},
         min({{ weighty.format('weight') }}) as lightest
         {%- endif %}
@@ -58,7 +59,7 @@
 
 
 {% macro split_masses(task) %}
-  {{ return(evalsql.class_masses(task) + ['counted_rows', 'all_rows']) }}
+  {{ return(evalsql.class_masses(task) + ['counted_rows', 'all_rows'] + (['points'] if task.get('counts_points') else [])) }}
 {% endmacro %}
 
 

@@ -51,9 +51,9 @@
 {# The ROC curve is cut into runs of equal length, measured along both of its axes, and each gives its first point; the
    curve's last point is a run of its own. A group with few enough scores keeps them all. #}
 {% macro thinned_points(report, task, max_points) %}
-  {% set engine, keys = report.engine, report.group_keys %}
-  {% set starts_run = '(point is not null and (tp + fp = positives + negatives or fn + tn = 0 or count(point) ' ~ evalsql.over(engine, keys)
-      ~ ' <= ' ~ max_points ~ '\n            or ' ~ evalsql.curve_run(engine, 'tp', 'fp', max_points)
+  {% set engine, task = report.engine, dict(task, counts_points=true) %}
+  {% set starts_run = '(point is not null and (tp + fp = positives + negatives or fn + tn = 0 or points_total <= ' ~ max_points
+      ~ '\n            or ' ~ evalsql.curve_run(engine, 'tp', 'fp', max_points)
       ~ '\n            <> ' ~ evalsql.curve_run(engine, '(tp - positives)', '(fp - negatives)', max_points) ~ '))' %}
   {% set points = evalsql.points_where_needed(report, task, starts_run, max_points) %}
   {% set marked = evalsql.step(report, 'runs', evalsql.run_starts(points.step, starts_run)) %}

@@ -16,7 +16,8 @@
   {% set counts = evalsql.step(report, 'titled', evalsql.titled_classes(evalsql.class_counts(report, task, pairs, sides), listed)) %}
   {% set shown = evalsql.step(report, 'shown', evalsql.shown_classes(report, counts, "is_class or class_id = ''")) %}
   {% set sized = evalsql.step(report, 'sized', evalsql.matrix_size(engine, shown)) %}
-  {% set classes = evalsql.step(report, 'matrix_classes', evalsql.passing_rows(engine, sized, 'size_problem'), stored=true) %}
+  {% set classes = evalsql.step(report, 'matrix_classes', evalsql.passing_rows(engine, sized, 'size_problem').rstrip()
+      ~ engine.before_join.format(sized) ~ '\n', stored=true) %}
   {% set grid = evalsql.step(report, 'grid', evalsql.matrix_grid(report, classes)) %}
   {% set cells = evalsql.step(report, 'matrix', evalsql.filled_grid(report, grid, sliced)) %}
   {% if engine.stored_hint %}
@@ -32,14 +33,14 @@
     {%- set one, other = ("'1'", "'2'") if task.listed else ("'0'", "'1'") %}
     select {{ evalsql.in_lines(keep) }},
         {%- if task.listed %}
-        label_place, case when is_opposite then 3 - label_place else prediction_place end as prediction_place,
+        label_place, case when predicted = '' and other_pairs = 0 then 3 - label_place else prediction_place end as prediction_place,
         {%- endif %}
-        case when not is_opposite then predicted when actual = {{ one }} then {{ other }} else {{ one }} end as predicted
+        case when predicted <> '' or other_pairs > 0 then predicted when actual = {{ one }} then {{ other }} else {{ one }} end as predicted
     from (
         select *,
-            predicted = '' and count(case when counted_mass is not null
+            count(case when counted_mass is not null
                 and (actual not in ({{ one }}, {{ other }}) or predicted not in ({{ one }}, {{ other }}, '')) then 1 end)
-                {{ evalsql.over(report.engine, report.group_keys) }} = 0 as is_opposite
+                {{ evalsql.over(report.engine, report.group_keys) }} as other_pairs
         from {{ sliced }}
     ) as pairs
 {% endmacro %}
@@ -91,12 +92,14 @@
 
 {% macro margins_again(report, cells) %}
     select *,
-        case
-            when label_rows <> sum(cell_rows) {{ evalsql.over(report.engine, report.group_keys + ['actual']) }}
-                or coalesce(predicted_rows, -1) <> sum(cell_rows) {{ evalsql.over(report.engine, report.group_keys + ['predicted']) }}
-            then {{ evalsql.changed_source(report.engine) }}
-        end as margin_problem
-    from {{ cells }}
+        case when label_rows <> in_row or coalesce(predicted_rows, -1) <> in_column
+            then {{ evalsql.changed_source(report.engine) }} end as margin_problem
+    from (
+        select *,
+            sum(cell_rows) {{ evalsql.over(report.engine, report.group_keys + ['actual']) }} as in_row,
+            sum(cell_rows) {{ evalsql.over(report.engine, report.group_keys + ['predicted']) }} as in_column
+        from {{ cells }}
+    ) as cells
 {% endmacro %}
 
 

@@ -26,10 +26,10 @@
 {# Rows that lack a number have no mass, and make cells of their own. #}
 {% macro merged_pairs(report, task, rows, columns, sums, facts) %}
     select{{ evalsql.leading(report.row_keys + columns) }}
-        sum(copies) as copies, sum(stored.mass) as mass{{ ', sum(stored.mass * weight) as mass_squares' if task.has_squares else '' }}
+        sum(copies) as copies, sum(kept.mass) as mass{{ ', sum(kept.mass * weight) as mass_squares' if task.has_squares else '' }}
         {{- evalsql.trailing(evalsql.summed(sums) + evalsql.carried(facts, from_rows=true)) }}
-    from {{ rows }} as stored
-    {{- evalsql.group_by(report.row_keys + columns + (['stored.mass is null'] if task.reading.numbers else [])) }}
+    from {{ rows }} as kept
+    {{- evalsql.group_by(report.row_keys + columns + (['kept.mass is null'] if task.reading.numbers else [])) }}
 {% endmacro %}
 
 

@@ -63,7 +63,7 @@
             when {{ is_valid }} then null
             {{ evalsql.problem_when(engine, engine.is_within.format('given_grade', 0, evalsql.largest_double(engine)), reading.grade.title,
                 ' holds {}, past the limit of ' ~ most ~ '; ' ~ advice, [engine.text.format('relevance')]) }}
-            {{ evalsql.number_problems(engine, reading.grade, 'relevance', 'null') }}
+            {{ evalsql.number_problem(engine, reading.grade, 'relevance', 'null') }}
         end as item_problem
         {%- else %}
         {{ engine.double.format('null') }} as grade, problem as item_problem

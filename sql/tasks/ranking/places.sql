@@ -81,7 +81,7 @@
 {# A tie's places are drawn from its items without replacement. The hazard is the chance that this place holds a relevant
    item if no earlier one of the tie does, and log_none_yet the logarithm of the chance of that. #}
 {% macro tie_draws(engine, task, ties) %}
-    {%- set tie, hazard = task.query_keys + ['is_unplaced', 'depth'], 'tie_relevant / (tie_size - place_in_tie + 1)' %}
+    {%- set tie, hazard = task.query_keys + ['is_unplaced', 'depth'], 'tie_relevant / nullif(tie_size - place_in_tie + 1, 0)' %}
     select *, {{ hazard }} as hazard,
         coalesce(sum(ln(case when {{ hazard }} < 1 then 1 - {{ hazard }} end))
             {{ evalsql.over(engine, tie, 'place asc', evalsql.earlier_rows()) }}, 0) as log_none_yet,

@@ -13,9 +13,10 @@
 {% macro counts_of_bins(report, task, outcomes, counts, needs) %}
   {% set keys, terms = report.group_keys, evalsql.area_terms(needs, report.arguments.max_fpr) %}
   {% set areas = evalsql.area_sums(terms) %}
-  {% if terms %}
+  {% if terms or 'unordered_pairs' in needs %}
     {% set counts = evalsql.step(report, 'ordered_bins', evalsql.ordered_bins(report.engine, counts, keys)) %}
-    {% set counts = evalsql.in_one_window(report, counts, keys, ['score_bin', 'lead_in_bin'], ['positives', 'negatives'], evalsql.area_kinds(terms)) %}
+    {% set counts = evalsql.in_one_window(report, counts, keys, ['score_bin', 'lead_in_bin'], ['positives', 'negatives'],
+        (evalsql.area_kinds(terms) + ['tied']) | unique | list) %}
     {% do areas.update(unordered_pairs='sum(positives * negatives_tied * is_unordered)') if 'unordered_pairs' in needs %}
   {% endif %}
   {{ return(evalsql.step(report, 'rolled_up', evalsql.rolled_up_counts(task, outcomes, counts, keys, areas))) }}

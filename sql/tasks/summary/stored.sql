@@ -57,7 +57,7 @@
         stored_threshold as {{ end }}_threshold,
         {%- endfor %}
         case
-            when stored.problem is not null then stored.problem
+            when kept.problem is not null then kept.problem
             {{ evalsql.problem_when(engine, 'stored_summary_version <> ' ~ evalsql.summary_version(), '',
                 'the summary has rows of version {}, but this evalsql reads version ' ~ evalsql.summary_version(), [text.format('stored_summary_version')]) }}
             when not coalesce({{ evalsql.in_lines(evalsql.for_each('{0} >= 0', required), ' and ', indent=16) }}
@@ -73,7 +73,7 @@
                 'the summary has a period for each {}, which does not fit into each ' ~ arguments.every, [text.format('period_unit')]) }}
             {%- endif %}
         end as problem
-    from {{ rows }} as stored
+    from {{ rows }} as kept
 {% endmacro %}
 
 

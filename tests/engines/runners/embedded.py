@@ -36,7 +36,7 @@ class SQLite(Engine):
 
 @contextmanager
 def start_duckdb():
-    with duckdb.connect(config={"threads": 2}) as con:
+    with duckdb.connect() as con:
         con.execute(f"set timezone = '{SESSION_ZONE}'")
         yield DuckDB("duckdb", con)
 

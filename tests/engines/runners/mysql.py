@@ -55,7 +55,7 @@ def start_mysql():
         server = Path(folder, "mysqld")
         if server.exists() and "mariadb" not in server.resolve().name:
             install = [server, "--no-defaults", "--initialize-insecure"]
-            return _start("mysql", server, install, ["--mysqlx=off", "--skip-log-bin"])
+            return _start("mysql", server, install, ["--mysqlx=off"])
     raise FileNotFoundError("MySQL's mysqld is not on PATH")
 
 
@@ -63,17 +63,17 @@ def start_mysql():
 def _start(name, server, install, options):
     port = free_port()
     with server_folder() as folder:
-        common = [f"--datadir={folder}/data", f"--user={getpass.getuser()}", "--innodb-flush-log-at-trx-commit=0"]
+        common = [f"--datadir={folder}/data", f"--user={getpass.getuser()}"]
         prepare([*install, *common], folder)
         address = [f"--bind-address={HOST}", f"--port={port}", f"--socket={folder}/socket"]
-        session = ["--character-set-server=utf8mb4", "--default-time-zone=-08:00", "--performance-schema=off"]
+        session = ["--default-time-zone=-08:00"]
 
         def connect():
             return pymysql.connect(unix_socket=f"{folder}/socket", user="root", autocommit=True)
 
         with serve([server, "--no-defaults", *common, *address, *session, *options], folder, connect) as root, root:
             cursor = root.cursor()
-            cursor.execute("create database tests")
+            cursor.execute("create database tests character set utf8mb4")
             cursor.execute("create user tester identified by %s", [PASSWORD])
             cursor.execute("grant all on *.* to tester with grant option")
             _load_zones(cursor)

@@ -47,7 +47,7 @@ def start_postgres():
         # A linguistic collation, as most databases have, sorts text differently from DuckDB.
         locale = ["--encoding=UTF8", "--locale=C", "--locale-provider=icu", "--icu-locale=en-US"]
         prepare([programs / "initdb", "--no-sync", *account, *locale, "data"], folder, **owner)
-        settings = ["--fsync=off", "--jit=off", f"--timezone={SESSION_ZONE}", "--unix_socket_directories="]
+        settings = [f"--timezone={SESSION_ZONE}", "--unix_socket_directories="]
         command = [programs / "postgres", "-D", "data", "-h", HOST, "-p", str(port), *settings]
         with serve(command, folder, lambda: psycopg.connect(url, autocommit=True), signal.SIGQUIT, **owner) as con, con:
             yield Postgres("postgres", con, url)

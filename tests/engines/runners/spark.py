@@ -11,13 +11,6 @@ from pyspark.sql import SparkSession
 from tests.engines.harness import SESSION_ZONE, Engine, arrow_table
 from tests.engines.runners.servers import HOST, server_folder
 
-# On a few rows, Spark's time goes into compiling code and scheduling tasks.
-SMALL_QUERIES = {
-    "spark.sql.shuffle.partitions": "1",
-    "spark.sql.adaptive.enabled": "false",
-    "spark.sql.codegen.wholeStage": "false",
-    "spark.sql.codegen.factoryMode": "NO_CODEGEN",
-}
 SHORT_LIVED_JVM = dict.fromkeys(
     ["spark.driver.extraJavaOptions", "spark.executor.extraJavaOptions"],
     "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:ReservedCodeCacheSize=256m",
@@ -42,7 +35,7 @@ class Spark(Engine):
 
 
 def start_spark():
-    return start_session("local[2]", SMALL_QUERIES | SHORT_LIVED_JVM)
+    return start_session("local[2]", SHORT_LIVED_JVM)
 
 
 def start_spark_cluster():

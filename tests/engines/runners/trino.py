@@ -73,7 +73,6 @@ def start_trino():
                 f"http-server.http.port={port}",
                 f"discovery.uri=http://{HOST}:{port}",
                 "http-server.log.enabled=false",
-                "task.concurrency=1",
             ],
         }
         for name, lines in files.items():

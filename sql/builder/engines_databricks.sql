@@ -1,3 +1,0 @@
-{% macro databricks__built_engine() %}
-  {{ return(evalsql.spark__built_engine()) }}
-{% endmacro %}
