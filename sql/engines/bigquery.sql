@@ -1,6 +1,6 @@
 {# A join needs an equality to hash, and the JSON of NULL equals itself. A window cannot be partitioned by a FLOAT64. #}
 {% macro bigquery__engine() %}
-  {% set text = "collate(cast({0} as string), '')" %}
+  {% set text = 'cast({0} as string)' %}
   {{ return({
     'identifier_quote': '`',
     'identifier_escapes': [('\\', '\\\\'), ('`', '\\`'), ('\n', '\\n'), ('\r', '\\r')],
