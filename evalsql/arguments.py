@@ -4,6 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Literal, TypedDict
 
+from evalsql.signatures import public, refuse_misfits
+
+# The arguments that are sources themselves.
+SECOND_SOURCES = ("judgments",)
+
 
 @dataclass(frozen=True)
 class Expr:
@@ -16,13 +21,17 @@ class Query:
     sql: str
 
 
+@public
 def expr(sql: str, name: str | None = None) -> Expr:
     """Mark text as SQL, to pass in place of a column or a metric. A key or a metric needs a `name`."""
+    refuse_misfits(expr, locals())
     return Expr(sql, name)
 
 
+@public
 def query(sql: str) -> Query:
     """Mark text as a `select`, to pass in place of a table."""
+    refuse_misfits(query, locals())
     return Query(sql)
 
 

@@ -5,15 +5,15 @@ from collections.abc import Mapping, Sequence
 from types import SimpleNamespace
 from typing import Annotated, Any
 
+from evalsql.arrays import select_lists
 from evalsql.connections.duckdb import embedded
 from evalsql.errors import CheckFailed, EvalSQLError
 from evalsql.macros import macros
+from evalsql.outcome import Outcome
 from evalsql.output.catalogue import catalogue_entry
 from evalsql.output.cells import inert, number_text
 from evalsql.output.groups import group_keys, group_name
-from evalsql.result import Result
-from evalsql.running import _plain
-from evalsql.sources.frames import _from_lists
+from evalsql.plain import plain
 from evalsql.sources.table import find_column
 
 MOST_LISTED = 50
@@ -22,7 +22,7 @@ _ADVICE = " Ask the report for a metric with metrics=[...], and for its _low and
 
 
 def check(
-    result: Result,
+    result: Outcome,
     *,
     at_least: Annotated[Mapping[str, float] | None, "A floor for every group, such as recall_low=0.8."] = None,
     at_most: Annotated[Mapping[str, float] | None, "A ceiling for every group, such as brier=0.1."] = None,
@@ -46,7 +46,7 @@ def check(
         "significance": significance,
     }
     rows = result.rows()
-    failures = _failures(result, rows, _plain(conditions), group_keys(result) if has_cells else None)
+    failures = _failures(result, rows, plain("a condition", conditions), group_keys(result) if has_cells else None)
     if not failures:
         return
     # A group's cells repeat its failures of size.
@@ -56,7 +56,7 @@ def check(
 
 
 def _failures(
-    result: Result, rows: list[dict[str, Any]], conditions: Mapping[str, object], cells_of: list[str] | None
+    result: Outcome, rows: list[dict[str, Any]], conditions: Mapping[str, object], cells_of: list[str] | None
 ) -> list[tuple[Any, ...]]:
     """The place of the row, the metric, its value and the rule, for each rule that a row breaks."""
     used: dict[str, list[Any]] = {_PLACE: list(range(len(rows)))}
@@ -68,11 +68,12 @@ def _failures(
         return column
 
     sql = macros().gate_failures(SimpleNamespace(sql=_TABLE, find_column=use), conditions, cells_of)
-    with embedded() as connection, connection.temporary("table", _TABLE, _from_lists(used)):
+    connection = embedded()
+    with connection.temporary(_TABLE, select_lists(used)):
         return connection.fetch(f"select {_PLACE}, failed_metric, failed_value, failed_rule from ({sql}) order by 1, 2")
 
 
-def _column_for(result: Result, name: str) -> str:
+def _column_for(result: Outcome, name: str) -> str:
     """The column that holds the same metric, where the result has it under another of its names."""
     metric, end, _ = re.split(r"(_low$|_high$|$)", name, maxsplit=1)
     if name in result.columns or not (entry := catalogue_entry(result.report, metric)):
@@ -82,7 +83,7 @@ def _column_for(result: Result, name: str) -> str:
 
 
 def _line(
-    result: Result,
+    result: Outcome,
     rows: list[dict[str, Any]],
     place: int | None,
     metric: str,

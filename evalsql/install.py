@@ -4,11 +4,14 @@ from functools import cache
 
 import duckdb
 
-from evalsql.connections.duckdb import DuckDBConnection
+from evalsql.connections.base import turn_on
+from evalsql.connections.duckdb import Connector
 from evalsql.errors import EvalSQLError
 from evalsql.macros import macros
+from evalsql.signatures import public
 
 
+@public
 def install(con: duckdb.DuckDBPyConnection, *, persistent: bool = False) -> None:
     """Define aggregates such as `evalsql_recall(label, prediction)` on a DuckDB connection.
 
@@ -19,7 +22,8 @@ def install(con: duckdb.DuckDBPyConnection, *, persistent: bool = False) -> None
             f"install() takes a DuckDB connection, not a {type(con).__name__}. "
             "On other engines, use a report, or evalsql.metric(...) in dbt."
         )
-    DuckDBConnection(con).fetch(definitions(persistent=persistent))
+    with turn_on(con):
+        Connector(con).fetch(definitions(persistent=persistent))
 
 
 @cache

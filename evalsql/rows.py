@@ -1,118 +1,99 @@
 """A result's rows, and the order that they have on every engine."""
 
-import importlib
 import math
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from datetime import date, datetime
+import threading
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from datetime import date
 from numbers import Number
 from typing import Any
 
-from evalsql.errors import EvalSQLError
+from evalsql.arrays import arrow_array
+from evalsql.embedded import literal, new_cursor, quoted
+from evalsql.interrupt import cancel_on_interrupt
 
 Row = tuple[Any, ...]
-# For the key columns whose text has an order of its own: a sort key for each value.
-TextOrders = Mapping[str, Callable[[str], Any]]
+_BATCH = 10_000
 
 
-class Rows(ABC):
-    """A table that can be read any number of times."""
+class Rows:
+    """Tuples as a driver fetched them, or a select on the cursor that keeps a long result in DuckDB's columns."""
 
-    columns: tuple[str, ...]
+    def __init__(self, columns: Iterable[str], data: list[Row] | str, cursor: Any = None, length: int = 0) -> None:
+        self.columns = tuple(columns)
+        self._data, self._cursor, self._turn = data, cursor, threading.Lock()
+        self._length = len(data) if isinstance(data, list) else length
 
-    @abstractmethod
-    def __len__(self) -> int: ...
+    def __len__(self) -> int:
+        return self._length
 
-    @abstractmethod
-    def tuples(self, limit: int | None = None) -> list[Row]: ...
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Rows, (self.columns, self.tuples())
 
-    @abstractmethod
-    def df(self) -> Any: ...
+    def __iter__(self) -> Iterator[Row]:
+        if isinstance(self._data, list):
+            yield from self._data
+            return
+        with self._turn:
+            self._cursor.execute(self._data)
+            while batch := self._cursor.fetchmany(_BATCH):
+                yield from batch
 
-    @abstractmethod
-    def pl(self) -> Any: ...
+    def tuples(self, limit: int | None = None) -> list[Row]:
+        if isinstance(self._data, list):
+            return self._data[:limit]
+        rows: list[Row] = self._read("fetchall", "" if limit is None else f"limit {limit:d}")
+        return rows
 
-    @abstractmethod
-    def arrow(self) -> Any: ...
+    def arrow(self) -> Any:
+        import pyarrow
 
-    @abstractmethod
-    def arranged(self, names: Sequence[str], text_orders: TextOrders) -> "Rows":
-        """The same rows under these column names, sorted by their keys with NULL last."""
+        if isinstance(self._data, str):
+            return self._read("to_arrow_table")
+        arrays, keys = [], key_columns(self.columns)
+        for place, name in enumerate(self.columns):
+            array = arrow_array([row[place] for row in self._data], nan_is_null=False)
+            # A metric that is undefined in every row is still a number.
+            arrays.append(array.cast("string" if name in keys else "double") if array.type == "null" else array)
+        return pyarrow.table(arrays, self.columns)
+
+    def df(self) -> Any:
+        return self._read("df") if isinstance(self._data, str) else new_cursor().from_arrow(self.arrow()).df()
+
+    def arranged(self, names: Sequence[str], text_orders: Mapping[str, Callable[[str], Any]]) -> "Rows":
+        """The same rows under these names, sorted by their keys with NULL last. Some keys' text has its own order."""
+        keys = key_columns(names)
+        if isinstance(self._data, list):
+            orders = [text_orders.get(name, str) for name in keys]
+            return Rows(names, sorted(self._data, key=lambda row: tuple(map(_place, row, orders))))
+
+        values, order = [], {name: quoted(name) for name in keys}
+        for place, (name, kind) in enumerate(zip(names, self._cursor.sql(self._data).types, strict=True), 1):
+            # The types that a short result has: a category is its text, and a sum of counts is an ordinary integer.
+            cast = {"enum": "::varchar", "hugeint": "" if name in keys else "::bigint"}.get(kind.id, "")
+            values.append(f"#{place}{cast} as {quoted(name)}")
+            if name in keys and name in text_orders and kind.id == "varchar":
+                found = self._cursor.sql(f"select distinct coalesce(#{place}, '') {self._data}").fetchall()
+                texts = sorted((text for (text,) in found), key=text_orders[name])
+                order[name] += f"::enum({', '.join(map(literal, texts))})"
+        sorting = f"order by {', '.join(order.values())}" if order else ""
+        return Rows(names, f"from (select {', '.join(values)} {self._data}) {sorting}", self._cursor, self._length)
+
+    def _read(self, method: str, limit: str = "") -> Any:
+        with self._turn, cancel_on_interrupt(self._cursor.interrupt):
+            return getattr(self._cursor.sql(f"{self._data} {limit}"), method)()
 
 
 def key_columns(columns: Sequence[str]) -> tuple[str, ...]:
     return tuple(columns[: columns.index("n")]) if "n" in columns else ()
 
 
-def import_extra(module: str, extra: str) -> Any:
-    try:
-        return importlib.import_module(module)
-    except ImportError as error:
-        raise EvalSQLError(f"This needs {module}. Install it with: pip install 'evalsql[{extra}]'") from error
-
-
-class FetchedRows(Rows):
-    """Rows held as Python tuples."""
-
-    def __init__(self, columns: Iterable[str], rows: Iterable[Sequence[Any]]) -> None:
-        self.columns = tuple(columns)
-        self._rows = [tuple(row) for row in rows]
-
-    def __len__(self) -> int:
-        return len(self._rows)
-
-    def tuples(self, limit: int | None = None) -> list[Row]:
-        return self._rows[:limit]
-
-    def df(self) -> Any:
-        pandas = import_extra("pandas", "pandas")
-        nullable: dict[type, str] = {int: "Int64", bool: "boolean"}
-        series = {}
-        for name, kind, values in self._by_column():
-            dtype = nullable.get(kind) if None in values or not values else None
-            series[name] = pandas.Series(values, dtype={float: "float64", date: "datetime64[us]"}.get(kind, dtype))
-        return pandas.DataFrame(series)
-
-    def pl(self) -> Any:
-        polars = import_extra("polars", "polars")
-        types = {int: polars.Int64, float: polars.Float64, str: polars.String}
-        return polars.DataFrame(
-            [polars.Series(name, values, types.get(kind), strict=False) for name, kind, values in self._by_column()]
-        )
-
-    def arrow(self) -> Any:
-        pyarrow = import_extra("pyarrow", "arrow")
-        types = {float: pyarrow.float64(), str: pyarrow.string()}
-        return pyarrow.table({name: pyarrow.array(values, types.get(kind)) for name, kind, values in self._by_column()})
-
-    def arranged(self, names: Sequence[str], text_orders: TextOrders) -> Rows:
-        orders = [text_orders.get(name, str) for name in key_columns(names)]
-        return FetchedRows(names, sorted(self._rows, key=lambda row: tuple(map(_place, row, orders))))
-
-    def _by_column(self) -> Iterable[tuple[str, type, list[Any]]]:
-        """Each column's name, the one type of its values, and the values."""
-        keys = key_columns(self.columns)
-        for index, name in enumerate(self.columns):
-            values = [row[index] for row in self._rows]
-            # A metric that is undefined in every row is still a number.
-            kinds = {type(value) for value in values if value is not None} or {str if name in keys else float}
-            if kinds == {int, float}:
-                kinds = {float}
-            elif len(kinds) > 1:  # SQLite lets a key mix numbers and text.
-                kinds, values = {str}, [None if value is None else str(value) for value in values]
-            yield name, kinds.pop(), values
-
-
 def _place(value: Any, text_order: Callable[[str], Any]) -> tuple[int, Any]:
-    if value is None:
-        return 6, 0
+    """SQLite lets a key mix numbers and text."""
     if isinstance(value, str):
         return 2, text_order(value)
-    if isinstance(value, Number):
+    if isinstance(value, Number | date):
         return (1, 0) if value != value else (0, value)
-    if isinstance(value, datetime):
-        return 3, value
-    return (4, value) if isinstance(value, date) else (5, str(value))
+    return (4, 0) if value is None else (3, str(value))
 
 
 def class_order(classes: Sequence[object] = ()) -> Callable[[str], Any]:
@@ -120,17 +101,11 @@ def class_order(classes: Sequence[object] = ()) -> Callable[[str], Any]:
     texts = [str(value).lower() if isinstance(value, bool) else str(value) for value in classes]
     by_text = {text: index for index, text in enumerate(texts)}
     by_number = {_number(text): index for index, text in enumerate(texts) if _number(text) < math.inf}
-
-    def order(text: str) -> tuple[int, float, str]:
-        number = _number(text)
-        return by_text.get(text, by_number.get(number, len(texts))), number, text
-
-    return order
+    return lambda text: (by_text.get(text, by_number.get(_number(text), len(texts))), _number(text), text)
 
 
 def _number(text: str) -> float:
     try:
-        number = float(text)
+        return number if math.isfinite(number := float(text)) else math.inf
     except ValueError:
         return math.inf
-    return number if math.isfinite(number) else math.inf

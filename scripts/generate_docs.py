@@ -9,10 +9,10 @@ import yaml
 
 import evalsql
 from evalsql.arguments import Common, Expr
-from evalsql.cli.shapes import arguments_of
 from evalsql.gates import check
 from evalsql.macros import macros
 from evalsql.reports import REPORTS
+from evalsql.signatures import arguments_of
 
 ROOT = Path(__file__).resolve().parents[1]
 NOTICE = "Written by scripts/generate_docs.py; change its sources and run `make docs`."

@@ -5,8 +5,8 @@ import re
 import pytest
 import yaml
 
-from evalsql.cli.shapes import arguments_of
 from evalsql.reports import REPORTS
+from evalsql.signatures import arguments_of
 from tests.dbt_example import Example
 from tests.workspace import ROOT, git_url
 

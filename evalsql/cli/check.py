@@ -10,13 +10,13 @@ from evalsql.cli.command import Command
 from evalsql.cli.inputs import SOURCE_HELP, Inputs
 from evalsql.cli.options import options_for, read_arguments
 from evalsql.cli.printing import chosen_format, output_options, output_path, print_result
-from evalsql.cli.shapes import Argument, arguments_of
 from evalsql.errors import CheckFailed
 from evalsql.gates import check
 from evalsql.macros import macros
 from evalsql.output.files import check_output
-from evalsql.output.progress import progress_bar
+from evalsql.progress import progress_bar
 from evalsql.reports import REPORTS
+from evalsql.signatures import Argument, arguments_of
 
 _SUMMARY = "Run a report and fail, with exit status 1, unless every group meets the conditions."
 _HELP = f"""{_SUMMARY}

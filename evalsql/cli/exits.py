@@ -10,7 +10,7 @@ from typing import NoReturn
 
 import click
 
-from evalsql.errors import CheckFailed, EvalSQLError
+from evalsql.errors import CheckFailed
 from evalsql.output.cells import inert, wrapped
 
 FAILED_CHECK = 1
@@ -29,8 +29,6 @@ def exit_statuses() -> Iterator[None]:
         sys.stdout.flush()
     except CheckFailed as error:
         _end(FAILED_CHECK, str(error))
-    except EvalSQLError as error:
-        _end(BAD_INPUT, f"Error: {error}")
     except click.UsageError as error:
         hint = f"\nTry '{error.ctx.command_path} --help'." if error.ctx else ""
         _end(BAD_INPUT, f"Error: {error.format_message()}{hint}")
@@ -40,7 +38,10 @@ def exit_statuses() -> Iterator[None]:
         # Python flushes standard output once more as it exits, which would fail again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(BROKEN_PIPE)
-    except OSError as error:
+    except (click.exceptions.Exit, click.Abort):
+        raise
+    except Exception as error:
+        # A traceback would end with status 1, which is a failed check's.
         _end(BAD_INPUT, f"Error: {error}")
 
 

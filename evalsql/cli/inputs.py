@@ -8,7 +8,7 @@ from click.core import ParameterSource
 
 from evalsql.arguments import Common, Query
 from evalsql.cli.options import options_for, read_arguments
-from evalsql.cli.shapes import Argument, arguments_of
+from evalsql.signatures import Argument, arguments_of
 from evalsql.sources.files import File, file, looks_like_path
 
 SOURCE_HELP = (

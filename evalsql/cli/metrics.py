@@ -13,7 +13,7 @@ from evalsql.cli.printing import chosen_format, output_options, output_path, pri
 from evalsql.output.catalogue import catalogue
 from evalsql.reports import REPORTS
 from evalsql.result import Result
-from evalsql.rows import FetchedRows
+from evalsql.rows import Rows
 
 Entry = Mapping[str, Any]
 
@@ -46,8 +46,8 @@ def _run(ctx: click.Context) -> None:
         lines = _listing(chosen) if is_listing else _explanations(chosen)
         print_text(["\n".join(lines).strip("\n"), "\n"], output_path(ctx))
     else:
-        rows = [[entry.get(field) for field in _FIELDS] for entry in chosen]
-        print_result(Result("metrics", {}, "", FetchedRows(_FIELDS, rows)), format_name, output_path(ctx))
+        rows = [tuple(map(entry.get, _FIELDS)) for entry in chosen]
+        print_result(Result("metrics", {}, "", Rows(_FIELDS, rows)), format_name, output_path(ctx))
 
 
 def _entry(report: str, name: str, entry: Entry) -> Entry:

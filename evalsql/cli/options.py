@@ -7,7 +7,7 @@ import click
 from evalsql.arguments import Expr
 from evalsql.cli import values
 from evalsql.cli.command import in_order
-from evalsql.cli.shapes import Argument, Shape
+from evalsql.signatures import Argument, Shape
 
 # Arguments whose SQL becomes a column of the result, and so needs a name.
 _NAMED = {"by", "slices", "sensitive", "metrics"}

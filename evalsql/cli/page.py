@@ -8,8 +8,8 @@ from evalsql.cli.command import Command
 from evalsql.cli.inputs import SOURCE_HELP, Inputs
 from evalsql.cli.printing import output_path, print_text
 from evalsql.output.files import check_output
-from evalsql.output.progress import progress_bar
 from evalsql.page import report
+from evalsql.progress import progress_bar
 
 
 def command() -> Command:

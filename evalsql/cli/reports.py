@@ -8,7 +8,7 @@ from evalsql.cli.command import Command
 from evalsql.cli.inputs import SOURCE_HELP, Inputs
 from evalsql.cli.printing import chosen_format, output_options, output_path, print_result, print_text
 from evalsql.output.files import check_output, write_file
-from evalsql.output.progress import progress_bar
+from evalsql.progress import progress_bar
 from evalsql.reports import REPORTS
 from evalsql.running import render
 

@@ -6,7 +6,7 @@ import re
 from contextlib import suppress
 
 from evalsql.arguments import Expr
-from evalsql.cli.shapes import Shape
+from evalsql.signatures import Shape
 
 _NAME = r'(\w+|"[^"]+")'
 

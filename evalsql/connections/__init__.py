@@ -1,6 +1,6 @@
 """Find the connector for what the user passed as `con`. Each connector, and its driver, is imported on first use.
 
-A connector's module has `wrap(con)`, which returns a Connection, and `open_url(url)` if a URL can name its engine.
+A connector's module has the class `Connector`, and `open_url(url)` if a URL can name its engine.
 """
 
 import os
@@ -8,16 +8,16 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from importlib import import_module
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
-from evalsql.connections.base import Connection, engine_error
+from evalsql.connections.base import Connection, engine_error, turn_on
+from evalsql.connections.duckdb import embedded
+from evalsql.connections.url import parse_url
 from evalsql.errors import EvalSQLError
-
-__all__ = ["Connection", "connect"]
 
 # The connector for each driver, by the package that defines its connection class.
 _DRIVERS = {
+    "_duckdb": "duckdb",
     "sqlite3": "sqlite",
     "psycopg": "postgres",
     "psycopg2": "postgres",
@@ -30,38 +30,24 @@ _DRIVERS = {
     "redshift_connector": "redshift",
     "databricks.sql": "databricks",
 }
-_CONNECTION_CLASSES = {"connection", "snowflakeconnection", "client", "session", "sparksession"}
-# The connector for each URL scheme. The extra that installs its driver has the connector's name.
-_SCHEMES = {
-    "postgresql": "postgres",
-    "postgres": "postgres",
-    "mysql": "mysql",
-    "mariadb": "mysql",
-    "trino": "trino",
-    "snowflake": "snowflake",
-    "bigquery": "bigquery",
-    "redshift": "redshift",
-    "databricks": "databricks",
-}
-_FILE_SCHEMES = ("duckdb", "sqlite")
+_CONNECTION_CLASSES = {"connection", "duckdbpyconnection", "snowflakeconnection", "client", "session", "sparksession"}
+# A scheme's connector, and the extra that installs its driver, have its name.
+_SCHEMES = ("duckdb", "sqlite", "postgresql", "mysql", "trino", "snowflake", "bigquery", "redshift", "databricks")
+_SCHEME_ALIASES = {"postgresql": "postgres", "postgres": "postgres", "mariadb": "mysql"}
 
 
-def connect(con: object = None) -> AbstractContextManager[Connection]:
+def connect(con: Any = None) -> AbstractContextManager[Connection]:
     """A Connection for a driver's connection, a URL or a database file; for None, embedded DuckDB.
 
     Leaving the block closes only what was opened here.
     """
-    if con is None:
-        from evalsql.connections.duckdb import embedded
-
-        return embedded()
+    if con is None or isinstance(con, Connection):
+        return nullcontext(con or embedded())
     if isinstance(con, str) and "://" in con:
-        return _from_url(con)
+        return _from_url(con.strip())
     if isinstance(con, str | os.PathLike):
         return _from_file(Path(con))
-    if _classes_from("sqlalchemy", con) & {"engine", "connection"}:
-        return _from_sqlalchemy(con)
-    return nullcontext(_wrap(con))
+    return _from_sqlalchemy(con) if _classes_from("sqlalchemy", con) & {"engine", "connection"} else _borrowed(con)
 
 
 def _classes_from(package: str, con: object) -> set[str]:
@@ -69,50 +55,45 @@ def _classes_from(package: str, con: object) -> set[str]:
     return {kind.__name__.lower() for kind in type(con).__mro__ if f"{kind.__module__}.".startswith(f"{package}.")}
 
 
-def _connector(name: str) -> ModuleType:
+def _connector(name: str) -> Any:
     return import_module(f"{__name__}.{name}")
 
 
-def _wrap(con: object) -> Connection:
-    if isinstance(con, Connection):
-        return con
-    if "duckdbpyconnection" in _classes_from("_duckdb", con):
-        from evalsql.connections.duckdb import DuckDBConnection
-
-        return DuckDBConnection(con)  # type: ignore[arg-type]
-    for package, name in _DRIVERS.items():
-        if _classes_from(package, con) & _CONNECTION_CLASSES:
-            try:
-                connection: Connection = _connector(name).wrap(con)
-            except Exception as error:
-                raise engine_error(error) from None
-            return connection
-    raise EvalSQLError(
-        f"con cannot be a {type(con).__module__}.{type(con).__name__}. Pass a URL, a DuckDB or SQLite file, "
-        f"a SQLAlchemy engine, or a connection or session from one of: duckdb, {', '.join(_DRIVERS)}."
-    )
+@contextmanager
+def _borrowed(con: object) -> Iterator[Connection]:
+    name = next((name for package, name in _DRIVERS.items() if _classes_from(package, con) & _CONNECTION_CLASSES), None)
+    if name is None:
+        raise EvalSQLError(
+            f"con cannot be a {type(con).__module__}.{type(con).__name__}. Pass a URL, a DuckDB or SQLite file, "
+            f"a SQLAlchemy engine, or a connection or session from one of: {', '.join(_DRIVERS).lstrip('_')}."
+        )
+    connector = _connector(name).Connector
+    with nullcontext() if connector.runs_queries_at_once else turn_on(con):
+        try:
+            connection = connector(con)
+        except Exception as error:
+            raise engine_error(error) from None
+        yield connection
 
 
 @contextmanager
-def _from_sqlalchemy(con: object) -> Iterator[Connection]:
+def _from_sqlalchemy(con: Any) -> Iterator[Connection]:
     """Work through the driver underneath, which can cancel a query and knows its transaction."""
-    import sqlalchemy
-
     try:
-        borrowed = con.connect() if isinstance(con, sqlalchemy.Engine) else nullcontext(con)
+        lent = con.connect() if "engine" in _classes_from("sqlalchemy", con) else nullcontext(con)
     except Exception as error:
         raise engine_error(getattr(error, "orig", error)) from None
-    with borrowed as connection:
-        assert isinstance(connection, sqlalchemy.Connection)
-        if connection.closed:
+    with lent as theirs:
+        if theirs.closed:
             raise EvalSQLError("The connection is closed.")
-        yield _wrap(connection.connection.dbapi_connection)
+        with _borrowed(theirs.connection.dbapi_connection) as connection:
+            yield connection
 
 
-def _from_file(path: Path) -> AbstractContextManager[Connection]:
-    path = path.expanduser()
+@contextmanager
+def _from_file(path: Path) -> Iterator[Connection]:
     try:
-        with path.open("rb") as file:
+        with path.expanduser().open("rb") as file:
             name = "sqlite" if file.read(16) == b"SQLite format 3\0" else "duckdb"
     except OSError as error:
         # Text like "host=db password=..." or "user:password@db" was meant as an address, and is not repeated.
@@ -121,28 +102,29 @@ def _from_file(path: Path) -> AbstractContextManager[Connection]:
             f"Cannot open the database file{shown}: {error.strerror}. "
             "Pass a DuckDB or SQLite file, or a URL such as postgresql://user@host/database."
         ) from None
-    opened: AbstractContextManager[Connection] = _connector(name).open_file(path)
-    return opened
+    connection = _connector(name).open_file(path.expanduser().resolve())
+    with closing(connection.con):
+        yield connection
 
 
 @contextmanager
 def _from_url(text: str) -> Iterator[Connection]:
-    scheme, _, rest = text.strip().partition("://")
+    scheme, _, rest = text.partition("://")
     # SQLAlchemy's URLs name a driver after a plus; evalsql has one for each engine.
     scheme = scheme.lower().partition("+")[0]
-    if scheme in _FILE_SCHEMES:
+    if scheme not in {*_SCHEMES, *_SCHEME_ALIASES}:
+        raise EvalSQLError(f"A connection URL starts with one of: {'://, '.join([*_SCHEMES, 'mariadb'])}://.")
+    if scheme in ("duckdb", "sqlite"):
         with _from_file(Path(rest.removeprefix("/"))) as connection:
             yield connection
-    elif scheme in _SCHEMES:
-        with closing(_open(_SCHEMES[scheme], text.strip())) as con:
-            yield _wrap(con)
-    else:
-        raise EvalSQLError(f"A connection URL starts with one of: {'://, '.join([*_FILE_SCHEMES, *_SCHEMES])}://.")
+        return
+    name = _SCHEME_ALIASES.get(scheme, scheme)
+    with closing(_open(name, text)) as con, _borrowed(con) as connection:
+        connection.open_another = lambda: _open(name, text)
+        yield connection
 
 
 def _open(name: str, text: str) -> Any:
-    from evalsql.connections.url import parse_url
-
     url = parse_url(text)
     try:
         return _connector(name).open_url(url)

@@ -2,18 +2,17 @@
 
 from typing import Any
 
-from evalsql.connections.dbapi import DBAPIConnection
+from evalsql.connections.base import Connection
 from evalsql.connections.url import URL
 
 
-class DatabricksConnection(DBAPIConnection):
+class Connector(Connection):
     dialect = "databricks"
-
-
-wrap = DatabricksConnection
 
 
 def open_url(url: URL) -> Any:
     import databricks.sql
 
-    return databricks.sql.connect(server_hostname=url.host, access_token=url.password, **url.typed_options)
+    # The connector has no other name for the port.
+    place = url.settings("server_hostname", "_port", "catalog", "schema", user=None, password="access_token")
+    return databricks.sql.connect(**place)

@@ -1,50 +1,44 @@
 """Redshift, through Amazon's connector."""
 
-import socket
-import struct
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+import re
+from contextlib import closing
 from typing import Any
 
-from evalsql.connections.dbapi import DBAPIConnection
-from evalsql.connections.interrupt import cancel_on_interrupt
+from evalsql.connections.base import Connection
 from evalsql.connections.url import URL
 
-# The length and the code of the PostgreSQL protocol's CancelRequest; the session's key follows.
-_CANCEL_REQUEST = struct.pack("!ii", 16, 80877102)
 
-
-class RedshiftConnection(DBAPIConnection):
+class Connector(Connection):
     dialect = "redshift"
 
-    @contextmanager
-    def left_as_found(self) -> Iterator[None]:
-        in_transaction = self.con.in_transaction
-        try:
-            yield
-        finally:
-            if not in_transaction:
-                self.con.rollback()
+    def is_in_transaction(self) -> bool:
+        return bool(self.con.in_transaction)
 
-    def cancellable(self, cursor: Any) -> AbstractContextManager[object]:
-        return cancel_on_interrupt(self._request_cancel)
+    def execute(self, cursor: Any, sql: str) -> None:
+        if self.open_another:
+            self._process = cursor.execute("select pg_backend_pid()").fetchone()[0]
+        cursor.execute(sql)
 
-    def _request_cancel(self) -> None:
-        # The connector keeps the session's key but has no call that uses it.
-        with socket.create_connection(self.con._usock.getpeername()[:2], timeout=5) as server:
-            server.sendall(_CANCEL_REQUEST + self.con._backend_key_data)
+    def cancel(self, cursor: Any) -> None:
+        # The connector has no call for this, so it takes a second connection.
+        if self.open_another:
+            with closing(self.open_another()) as second:
+                second.cursor().execute(f"select pg_cancel_backend({self._process:d})")
 
     def message(self, error: Exception) -> str:
         fields = error.args[0] if error.args else None
-        # Redshift puts the offending value in the detail.
-        return f"{fields.get('M', '')} {fields.get('D', '')}" if isinstance(fields, dict) else str(error)
+        return with_context(fields.get("M", ""), fields.get("D")) if isinstance(fields, dict) else str(error)
 
 
-wrap = RedshiftConnection
+def with_context(message: str, detail: str | None) -> str:
+    """A failed cast says only `Invalid digit`. The text, and so a check's message, is the detail's context."""
+    context = re.search(r"^\s*context: *(.*?)\s*(?:^\s*query:|\Z)", detail or "", re.MULTILINE | re.DOTALL)
+    if context and context[1].startswith("evalsql: "):
+        return context[1] if " [end]" in context[1] else f"{context[1]}... [end]"
+    return f"{message.strip()} {context[1] if context else detail or ''}"
 
 
 def open_url(url: URL) -> Any:
     import redshift_connector
 
-    place = {"host": url.host, "port": url.port or 5439, "database": url.path}
-    return redshift_connector.connect(**{**place, "user": url.user, "password": url.password, **url.typed_options})
+    return redshift_connector.connect(**url.settings("host", "port", "database"))

@@ -2,26 +2,19 @@
 
 import math
 import sqlite3
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, closing, contextmanager
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from evalsql.connections.dbapi import DBAPIConnection
-from evalsql.connections.interrupt import cancel_on_interrupt
+from evalsql.connections.base import Connection
+from evalsql.rows import Rows
 
-_MATH_FUNCTIONS: dict[str, Callable[..., float]] = {
-    "ceil": math.ceil,
-    "exp": math.exp,
-    "floor": math.floor,
-    "ln": math.log,
-    "power": math.pow,
-    "sqrt": math.sqrt,
-}
+# Their names in SQLite, and in Python's math.
+_MATH_FUNCTIONS = {"ceil": "ceil", "exp": "exp", "floor": "floor", "ln": "log", "power": "pow", "sqrt": "sqrt"}
 
 
-class SQLiteConnection(DBAPIConnection):
+class Connector(Connection):
     dialect = "sqlite"
 
     def __init__(self, con: sqlite3.Connection) -> None:
@@ -36,17 +29,15 @@ class SQLiteConnection(DBAPIConnection):
         cursor.row_factory = None
         return cursor
 
-    @contextmanager
-    def left_as_found(self) -> Iterator[None]:
-        # A select neither starts a transaction nor, when it fails, ends one.
+    def select(self, sql: str) -> Rows:
         text_factory, self.con.text_factory = self.con.text_factory, str
         try:
-            yield
+            return super().select(sql)
         finally:
             self.con.text_factory = text_factory
 
-    def cancellable(self, cursor: Any) -> AbstractContextManager[object]:
-        return cancel_on_interrupt(self.con.interrupt)
+    def cancel(self, cursor: Any) -> None:
+        self.con.interrupt()
 
     def message(self, error: Exception) -> str:
         # A check fails as a bad JSON path, which SQLite quotes as a literal.
@@ -56,7 +47,7 @@ class SQLiteConnection(DBAPIConnection):
 def supply_math_functions(con: sqlite3.Connection) -> None:
     """Stand in for the math functions, which are a build option of SQLite."""
     for name, function in _MATH_FUNCTIONS.items():
-        con.create_function(name, -1, partial(_as_sqlite_would, function), deterministic=True)
+        con.create_function(name, -1, partial(_as_sqlite_would, getattr(math, function)), deterministic=True)
 
 
 def _as_sqlite_would(function: Callable[..., float], *arguments: float | None) -> float | None:
@@ -68,10 +59,5 @@ def _as_sqlite_would(function: Callable[..., float], *arguments: float | None) -
         return math.inf
 
 
-wrap = SQLiteConnection
-
-
-@contextmanager
-def open_file(path: Path) -> Iterator[SQLiteConnection]:
-    with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as con:
-        yield SQLiteConnection(con)
+def open_file(path: Path) -> Connector:
+    return Connector(sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True))

@@ -8,6 +8,7 @@ from urllib.parse import parse_qsl, quote, unquote, urlsplit
 from evalsql.errors import EvalSQLError
 
 _SECRET_OPTION = re.compile(r"pass|pwd|secret|token|key", re.IGNORECASE)
+_SWITCHES: dict[str, object] = {"true": True, "false": False}
 
 
 @dataclass(frozen=True, repr=False)
@@ -22,10 +23,16 @@ class URL:
     @property
     def typed_options(self) -> dict[str, Any]:
         """The options for a driver that takes numbers and booleans, to which the text "false" would be true."""
-        return {name: text if _SECRET_OPTION.search(name) else _typed(text) for name, text in self.options.items()}
+        return {name: _typed(name, text) for name, text in self.options.items()}
+
+    def settings(self, *place: str, user: str | None = "user", password: str | None = "password") -> dict[str, Any]:
+        """What the URL gives, and its options. `place` has the driver's names for the host, port and path's parts."""
+        values = [self.user, self.password, self.host, self.port, *self.path.split("/", len(place) - 3)]
+        named = zip([user, password, *place], values, strict=False)
+        return {name: value for name, value in named if name and value} | self.typed_options
 
     def hide_secrets(self, message: str) -> str:
-        secrets = [self.password, *(text for name, text in self.options.items() if _SECRET_OPTION.search(name))]
+        secrets = [self.password, *(text for name, text in self.options.items() if _is_secret(name, text))]
         for secret in filter(None, secrets):
             message = message.replace(secret, "***").replace(quote(secret, safe=""), "***")
         return message
@@ -47,7 +54,12 @@ def parse_url(text: str) -> URL:
     )
 
 
-def _typed(text: str) -> object:
-    if text.lower() in ("true", "false"):
-        return text.lower() == "true"
-    return int(text) if text.isdecimal() else text
+def _is_secret(name: str, text: str) -> bool:
+    # Switches have such names too, as client_request_mfa_token does.
+    return name == "password" or (bool(_SECRET_OPTION.search(name)) and text.lower() not in _SWITCHES)
+
+
+def _typed(name: str, text: str) -> object:
+    if _is_secret(name, text):
+        return text
+    return int(text) if text.isdecimal() else _SWITCHES.get(text.lower(), text)

@@ -6,11 +6,12 @@ import re
 from collections.abc import Iterator
 from datetime import date, time
 from decimal import Decimal
+from itertools import chain
 
+from evalsql.outcome import Outcome
 from evalsql.output.cells import inert
 from evalsql.output.layout import by_row, grids, rows_to_show
 from evalsql.output.notes import notes
-from evalsql.result import Result
 from evalsql.sources.files import FORMULA_START
 
 _FORMULA = re.compile(FORMULA_START)
@@ -20,8 +21,8 @@ _NEEDS_QUOTES = re.compile(r'[",;\t\r\n]|^$')
 _MARKUP = re.compile(r"[\\`*\[\]<>|&~$@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.")
 
 
-def csv_lines(result: Result, on_terminal: bool = False) -> Iterator[str]:
-    for row in (result.columns, *result.table.tuples()):
+def csv_lines(result: Outcome, on_terminal: bool = False) -> Iterator[str]:
+    for row in chain([result.columns], result.table):
         yield ",".join(_csv_cell(value, on_terminal) for value in row) + "\n"
 
 
@@ -37,10 +38,10 @@ def _csv_cell(value: object, on_terminal: bool) -> str:
     return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
 
 
-def json_lines(result: Result) -> Iterator[str]:
+def json_lines(result: Outcome) -> Iterator[str]:
     columns = result.columns
     yield "["
-    for number, row in enumerate(result.table.tuples()):
+    for number, row in enumerate(result.table):
         yield (",\n  " if number else "\n  ") + json.dumps(dict(zip(columns, map(_json_value, row), strict=True)))
     yield "\n]\n"
 
@@ -61,7 +62,7 @@ def _json_value(value: object) -> object:
     return value.isoformat() if isinstance(value, date | time) else str(value)
 
 
-def markdown_lines(result: Result) -> Iterator[str]:
+def markdown_lines(result: Outcome) -> Iterator[str]:
     rows, as_grids = rows_to_show(result, None)
     for number, table in enumerate(grids(result, rows) if as_grids else [by_row(result, rows)]):
         yield ("\n" if number else "") + (f"**{markdown_text(table.title)}**\n\n" if table.title else "")

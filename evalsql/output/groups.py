@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from evalsql.outcome import Outcome
 from evalsql.output.cells import key_text
-from evalsql.result import Result
 
 Row = Mapping[str, Any]
 
@@ -20,7 +20,7 @@ _PART_KEYS = {
 }
 
 
-def group_keys(result: Result) -> list[str]:
+def group_keys(result: Outcome) -> list[str]:
     return [key for key in result.key_columns if key not in _PART_KEYS.get(result.report, ())]
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from evalsql.outcome import Outcome
 from evalsql.output.cells import key_text, number_text
 from evalsql.output.groups import Row, group_keys, group_name, split
-from evalsql.result import Result
 
 MAX_GRID_CLASSES = 30
 
@@ -18,13 +18,13 @@ class Table:
     title: str = ""
 
 
-def by_row(result: Result, rows: Sequence[Row]) -> Table:
+def by_row(result: Outcome, rows: Sequence[Row]) -> Table:
     columns = [column_text(result, name, rows) for name in result.columns]
     body = [list(cells) for cells in zip(*columns, strict=True)]
     return Table([key_text(name) for name in result.columns], body, len(result.key_columns))
 
 
-def column_text(result: Result, name: str, rows: Sequence[Row]) -> list[str]:
+def column_text(result: Outcome, name: str, rows: Sequence[Row]) -> list[str]:
     values = [row[name] for row in rows]
     # A threshold is shown in full, as people copy it and a rounded one gives other counts.
     if name in result.key_columns or name == "threshold":
@@ -35,16 +35,16 @@ def column_text(result: Result, name: str, rows: Sequence[Row]) -> list[str]:
     return [number_text(value, whole) for value in values]
 
 
-def is_grid(result: Result, rows: Sequence[Row]) -> bool:
+def is_grid(result: Outcome, rows: Sequence[Row]) -> bool:
     return result.report == "confusion_matrix" and 0 < len(split(rows, ["actual"])) <= MAX_GRID_CLASSES
 
 
-def cell_measure(result: Result) -> str:
+def cell_measure(result: Outcome) -> str:
     """The column that a confusion matrix shows in its cells."""
     return next(name for name in ("share", "weighted_n", "n") if name in result.columns)
 
 
-def grids(result: Result, rows: Sequence[Row]) -> list[Table]:
+def grids(result: Outcome, rows: Sequence[Row]) -> list[Table]:
     """A confusion matrix for each group, with the truth in the rows."""
     keys, measure = group_keys(result), cell_measure(result)
     tables = []
@@ -58,7 +58,7 @@ def grids(result: Result, rows: Sequence[Row]) -> list[Table]:
     return tables
 
 
-def rows_to_show(result: Result, limit: int | None) -> tuple[Sequence[Row], bool]:
+def rows_to_show(result: Outcome, limit: int | None) -> tuple[Sequence[Row], bool]:
     """The first rows, and whether they go in grids. A matrix is shown whole or not at all."""
     if result.report == "confusion_matrix":
         most = None if limit is None else MAX_GRID_CLASSES**2
@@ -74,5 +74,5 @@ def rows_to_show(result: Result, limit: int | None) -> tuple[Sequence[Row], bool
     return result.rows(limit), False
 
 
-def cut_note(result: Result, shown: Sequence[Row], mend: str) -> list[str]:
+def cut_note(result: Outcome, shown: Sequence[Row], mend: str) -> list[str]:
     return [f"Showing {len(shown):,} of {len(result):,} rows; {mend}."] if len(shown) < len(result) else []

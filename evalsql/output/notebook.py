@@ -2,14 +2,14 @@
 
 from html import escape
 
+from evalsql.outcome import Outcome
 from evalsql.output.layout import Table, by_row, cut_note, grids, rows_to_show
 from evalsql.output.notes import notes
-from evalsql.result import Result
 
 NOTEBOOK_ROWS = 60
 
 
-def as_html(result: Result) -> str:
+def as_html(result: Outcome) -> str:
     rows, as_grids = rows_to_show(result, NOTEBOOK_ROWS)
     tables = grids(result, rows) if as_grids else [by_row(result, rows)]
     remarks = [*cut_note(result, rows, "rows() and df() have them all"), *notes(result, rows)]

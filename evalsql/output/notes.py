@@ -3,21 +3,21 @@
 import re
 from collections.abc import Sequence
 
+from evalsql.outcome import Outcome
 from evalsql.output.catalogue import catalogue_entry
 from evalsql.output.cells import inert
 from evalsql.output.groups import Row, group_keys, split
-from evalsql.result import Result
 
 # Printing a long result must not read all of it.
 _MOST_ROWS_READ = 200_000
 
 
-def notes(result: Result, shown: Sequence[Row]) -> list[str]:
+def notes(result: Outcome, shown: Sequence[Row]) -> list[str]:
     metrics = result.columns[len(result.key_columns) :]
     return [inert(note) for note in (*_rows_left_out(result), *undefined(result, shown, metrics))]
 
 
-def _rows_left_out(result: Result) -> list[str]:
+def _rows_left_out(result: Outcome) -> list[str]:
     if "n_missing" not in result.columns:
         return []
     place = result.columns.index("n_missing")
@@ -33,7 +33,7 @@ def _rows_left_out(result: Result) -> list[str]:
     return [f"{amount} left out for a missing value (n_missing)."]
 
 
-def undefined(result: Result, rows: Sequence[Row], columns: Sequence[str]) -> list[str]:
+def undefined(result: Outcome, rows: Sequence[Row], columns: Sequence[str]) -> list[str]:
     """Why those of `columns` are NULL that are."""
     counted = [row for row in rows if row.get("n") != 0]
     if not counted:
@@ -57,7 +57,7 @@ def undefined(result: Result, rows: Sequence[Row], columns: Sequence[str]) -> li
     return [*reasons, *(f"{_subject(names)} NULL when {reason}." for reason, names in by_reason.items())]
 
 
-def _needs_only_the_order_of_scores(result: Result, column: str) -> bool:
+def _needs_only_the_order_of_scores(result: Outcome, column: str) -> bool:
     entry = catalogue_entry(result.report, column)
     return "requires" in entry and not re.search("are_probabilities|threshold", entry["formula"])
 

@@ -3,17 +3,17 @@
 import shutil
 from collections.abc import Sequence
 
+from evalsql.outcome import Outcome
 from evalsql.output.cells import wrapped
 from evalsql.output.layout import Table, by_row, cut_note, grids, rows_to_show
 from evalsql.output.notes import notes
-from evalsql.result import Result
 
 SCREEN_ROWS = 40
 _GAP = "  "
 
 
 def as_text(
-    result: Result, limit: int | None = SCREEN_ROWS, mend: str = "rows() and df() have them all", width: int = 0
+    result: Outcome, limit: int | None = SCREEN_ROWS, mend: str = "rows() and df() have them all", width: int = 0
 ) -> str:
     width = width or shutil.get_terminal_size().columns
     rows, as_grids = rows_to_show(result, limit)

@@ -19,7 +19,9 @@ from evalsql.arguments import (
     Source,
     Threshold,
 )
+from evalsql.errors import import_extra
 from evalsql.output.files import check_output, write_file
+from evalsql.signatures import public
 from evalsql.sources import held
 
 
@@ -35,6 +37,7 @@ class Page:
         return f'<iframe sandbox srcdoc="{escape(self.html)}" style="width: 100%; height: 800px; border: 0"></iframe>'
 
 
+@public
 def report(
     source: Source,
     *,
@@ -74,11 +77,11 @@ def report(
         evalsql report predictions.csv --label is_spam --score p_spam --by country --output report.html
         evalsql report prices.parquet --task regression --label price --prediction estimate --output report.html
     """
+    import_extra("altair", "plot")
+    import_extra("vl_convert", "plot")
     from evalsql.page.document import document, source_name
     from evalsql.page.model import Model
-    from evalsql.plots import require_plot_extra
 
-    require_plot_extra("altair", "vl_convert")
     if output is not None:
         check_output(Path(output), [source, con])
     columns = {"label": label, "prediction": prediction, "score": score, "scores": scores, "weight": weight}

@@ -57,7 +57,7 @@ def _overall(model: Model) -> Result:
 
 
 def source_name(source: object) -> str:
-    name = source.path if isinstance(source, File) else source
+    name = source.patterns[0] if isinstance(source, File) and len(source.patterns) == 1 else source
     return Path(name).name if isinstance(name, str | os.PathLike) and name != "-" else "Model evaluation"
 
 

@@ -7,18 +7,18 @@ from typing import Any
 import altair as alt
 
 from evalsql.errors import EvalSQLError
+from evalsql.outcome import Outcome
 from evalsql.output.catalogue import catalogue_entry
 from evalsql.output.groups import Row, group_keys
 from evalsql.plots import CURVE_POINTS, style
 from evalsql.plots.style import GREY, SIDE, chart, line_colour, lines_of, number, refuse_past
-from evalsql.result import Result
 
 MAX_ROWS = 1_000_000
 
 Lines = Mapping[str, Sequence[tuple[Any, Any]]]
 
 
-def threshold_charts(result: Result, metrics: Sequence[str] = ()) -> list[Any]:
+def threshold_charts(result: Outcome, metrics: Sequence[str] = ()) -> list[Any]:
     """The metrics asked for against the threshold, after the two classic curves where the columns allow."""
     refuse_past(MAX_ROWS, len(result), "thresholds", f"Pass max_points={CURVE_POINTS}, and the engine thins them.")
     columns = {catalogue_entry(result.report, name).get("name", name): name for name in style.metric_columns(result)}
@@ -49,13 +49,13 @@ def threshold_charts(result: Result, metrics: Sequence[str] = ()) -> list[Any]:
     return charts + [_against_threshold(style.metric_title(result, name), lines("threshold", name)) for name in chosen]
 
 
-def reliability(result: Result) -> Any:
+def reliability(result: Outcome) -> Any:
     groups = lines_of(result, group_keys(result))
     lines = {name: [(row["mean_score"], row["observed_rate"]) for row in rows] for name, rows in groups.items()}
     return _square("Reliability", lines, "Mean score", "Observed rate", diagonal=True, point=True)
 
 
-def gains(result: Result) -> Any:
+def gains(result: Outcome) -> Any:
     lines = {}
     for name, rows in lines_of(result, group_keys(result)).items():
         # Ties make bins unequal, so each is as wide as the rows it holds.

@@ -5,18 +5,18 @@ from typing import Any
 
 import altair as alt
 
+from evalsql.outcome import Outcome
 from evalsql.output.cells import key_text
 from evalsql.output.groups import Row, group_keys, group_name, split
 from evalsql.output.layout import cell_measure, column_text
 from evalsql.plots.style import BLUE, INK, SIDE, chart, number, refuse_past, side_by_side
-from evalsql.result import Result
 
 MAX_MATRICES = 12
 MAX_CLASSES = 100
 _MAX_LABELLED_CLASSES = 20
 
 
-def heat_map(result: Result) -> Any:
+def heat_map(result: Outcome) -> Any:
     mend = "Plot class_metrics, or use fewer keys or `where`."
     refuse_past(MAX_MATRICES * MAX_CLASSES**2, len(result), "cells", mend)
     keys = group_keys(result)
@@ -26,7 +26,7 @@ def heat_map(result: Result) -> Any:
     return side_by_side([_matrix(result, cells, group_name(cells[0], keys)) for cells in groups])
 
 
-def _matrix(result: Result, cells: Sequence[Row], group: str) -> Any:
+def _matrix(result: Outcome, cells: Sequence[Row], group: str) -> Any:
     measure = cell_measure(result)
     values = [number(cell[measure]) or 0 for cell in cells]
     texts = column_text(result, measure, cells)

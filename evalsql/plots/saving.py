@@ -3,14 +3,13 @@
 from pathlib import Path
 from typing import Any
 
-from evalsql.errors import EvalSQLError
-from evalsql.plots import require_plot_extra
+from evalsql.errors import EvalSQLError, import_extra
 
 
 def check_picture_name(name: str) -> None:
     if Path(name).suffix.lower() not in (".svg", ".png"):
         raise EvalSQLError(f"Cannot save a chart as {name!r}. End the file's name in .svg or .png.")
-    require_plot_extra("altair", "vl_convert")
+    import_extra("vl_convert", "plot")
 
 
 def picture(chart: Any, suffix: str) -> bytes:

@@ -10,10 +10,10 @@ from typing import Any
 import altair as alt
 
 from evalsql.errors import EvalSQLError
+from evalsql.outcome import Outcome
 from evalsql.output.catalogue import catalogue_entry
 from evalsql.output.cells import key_text
 from evalsql.output.groups import Row, group_name, split
-from evalsql.result import Result
 
 SIDE = 260
 BLUE, ORANGE, GREY, INK = "#2563c9", "#d9541e", "#98a2b3", "#1d2939"
@@ -54,7 +54,7 @@ def refuse_past(limit: int, found: int, things: str, mend: str = "Use fewer keys
         raise EvalSQLError(f"A plot shows at most {limit:,} {things}, and this result has {found:,}. {mend}")
 
 
-def lines_of(result: Result, keys: Sequence[str]) -> dict[str, list[Row]]:
+def lines_of(result: Outcome, keys: Sequence[str]) -> dict[str, list[Row]]:
     """The rows of each line of a chart, by the line's name."""
     groups = split(result.rows(), keys)
     refuse_past(MAX_LINES, len(groups), "groups as lines")
@@ -73,13 +73,13 @@ def number(value: Any) -> float | None:
     return None if value is None or not abs(value) < float("inf") else float(value)
 
 
-def metric_columns(result: Result) -> list[str]:
+def metric_columns(result: Outcome) -> list[str]:
     after_keys = result.columns[len(result.key_columns) :]
     ends = {f"{name}_{end}" for name in after_keys for end in ("low", "high")}
     return [name for name in after_keys if name not in {"n", "n_missing", "weighted_n", "threshold", *ends}]
 
 
-def metric_title(result: Result, column: str) -> str:
+def metric_title(result: Outcome, column: str) -> str:
     entry = catalogue_entry(result.report, column)
     title = str(entry.get("title", column)) if entry.get("name") == column else key_text(column)
     return title[:1].upper() + title[1:] if title != column else title

@@ -7,6 +7,7 @@ from typing import Any
 import altair as alt
 
 from evalsql.errors import EvalSQLError
+from evalsql.outcome import Outcome
 from evalsql.output.catalogue import catalogue_entry
 from evalsql.output.groups import Row, group_keys, group_name, split
 from evalsql.plots.style import (
@@ -23,7 +24,6 @@ from evalsql.plots.style import (
     number,
     refuse_past,
 )
-from evalsql.result import Result
 
 MAX_DOTS = 200
 MAX_PERIODS = 50_000
@@ -38,7 +38,7 @@ _HEADLINES = {
 }
 
 
-def metric_charts(result: Result, metrics: Sequence[str] = ()) -> list[Any]:
+def metric_charts(result: Outcome, metrics: Sequence[str] = ()) -> list[Any]:
     keys = [key for key in result.key_columns if key != "threshold"]
     over_time = "period" in keys and bool(result.arguments.get("time"))
     refuse_past(*((MAX_PERIODS, len(result), "points") if over_time else (MAX_DOTS, len(result), "groups")))
@@ -61,7 +61,7 @@ def metric_charts(result: Result, metrics: Sequence[str] = ()) -> list[Any]:
     return charts
 
 
-def differences(result: Result) -> Any:
+def differences(result: Outcome) -> Any:
     keys = group_keys(result)
     refuse_past(MAX_DOTS, len(split(result.rows(), keys)), "groups")
     charts = [
@@ -106,7 +106,7 @@ def dots(
     return alt.layer(*layers).properties(width=SIDE, height=22 * len(points), title=title)
 
 
-def trend(result: Result, metric: str) -> Any:
+def trend(result: Outcome, metric: str) -> Any:
     lines = lines_of(result, [key for key in result.key_columns if key not in ("period", "threshold")])
     points = [
         {**dot(row, metric, name), "line": name, "period": _instant(row["period"])}
@@ -137,13 +137,13 @@ def _instant(period: object) -> str:
     return f"{start.replace(tzinfo=None).isoformat()}Z"
 
 
-def _rated(result: Result, names: Sequence[str]) -> list[str]:
+def _rated(result: Outcome, names: Sequence[str]) -> list[str]:
     """The metrics that say how good a model is, which leaves out the counts."""
     entries = {name: catalogue_entry(result.report, name) for name in names}
     return [name for name, entry in entries.items() if entry.get("better") and not entry.get("counts")] or list(names)
 
 
-def _overview(result: Result, names: Sequence[str], named: bool) -> list[Any]:
+def _overview(result: Outcome, names: Sequence[str], named: bool) -> list[Any]:
     """One group: the metrics that lie between -1 and 1 share an axis, and each of the others has its own."""
     row = result.rows()[0]
     names = names if named else _rated(result, names)

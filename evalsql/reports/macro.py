@@ -2,13 +2,11 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import ParamSpec
 
 from evalsql.errors import EvalSQLError
 from evalsql.result import Result
 from evalsql.running import run
-
-Parameters = ParamSpec("Parameters")
+from evalsql.signatures import Parameters, public
 
 REPORTS: dict[str, Callable[..., Result]] = {}
 
@@ -17,6 +15,7 @@ def runs_macro(signature: Callable[Parameters, Result]) -> Callable[Parameters, 
     """The macro holds the defaults and checks the arguments, so the decorated function needs no body."""
     name = signature.__name__
 
+    @public
     @wraps(signature)
     def report(*positional: Parameters.args, **arguments: Parameters.kwargs) -> Result:
         sources = [*positional, arguments.pop("source")] if "source" in arguments else positional

@@ -2,75 +2,125 @@
 
 from collections.abc import Collection, Sequence
 
-from evalsql.connections.duckdb import quoted
 from evalsql.errors import EvalSQLError
 from evalsql.sources.files import option
-from evalsql.sources.text_columns import NUMBERS, Column, matches, survey
-from evalsql.sources.text_numbers import as_number, as_number_or_text, decimal_mark
-from evalsql.sources.text_times import as_time, first_unread, is_time
+from evalsql.sources.text_columns import DOUBTFUL, NUMBERS, Column, survey
+from evalsql.sources.text_times import as_time, is_time
 
-_PLAIN_NUMBERS = {
-    "bigint": r"-?(0|[1-9]\d{0,14})([.,]00?)?",
-    "double": r"-?(0|[1-9]\d{0,6})([.,](00?|\d{0,7}[1-9]))?",
-}
+_EXACT = {"integer": "bigint", "boolean": "boolean"}
+_READ_AS_DOUBLE = {*NUMBERS, "code"}
 
 
-def typed_columns(columns: Sequence[Column], delimiters: Collection[str | None], *, two_classes: bool) -> str:
-    """The select list that gives the loaded columns their names and types."""
-    texts = [column for column in columns if not column.typed]
-    survey(texts)
-    mark = decimal_mark(texts, delimiters)
+def typed_values(columns: Sequence[Column], delimiters: Collection[str | None], *, two_classes: bool) -> list[str]:
+    """The SQL for each column's values, from its text."""
+    texts = [column for column in columns if not column.is_nested]
+    survey(texts, is_json=None in delimiters)
+    mark = _decimal_mark(texts, delimiters)
     classes = [column for column in texts if "class" in column.roles]
-    # JSON has a null of its own, so its words are words.
-    if set(delimiters) == {None}:
-        for column in texts:
-            if column.is_label and column.shapes.get("no value", "NaN") != "NaN":
-                column.shapes["word"] = column.shapes.pop("no value")
+    class_type = _class_type(classes, mark)
 
     def typed(column: Column) -> str:
-        if column.typed:
-            return column.stored
+        if column.is_nested:
+            return column.text
         if is_time(column):
             return as_time(column)
         if "class" in column.roles and "number" not in column.roles:
-            return _class(column, classes, two_classes=two_classes)
+            if class_type is None:
+                return _class_text(column, classes, two_classes=two_classes)
+            is_exact = class_type == "boolean" or column.kinds <= {"integer"}
+            return column.cast(class_type) if is_exact else f"{_number(column, mark)}::{class_type}"
         if "key" in column.roles:
             return _key(column, mark)
-        return as_number_or_text(column, mark) if "number" in column.roles else _operand(column, mark)
+        return _measure(column, mark) if "number" in column.roles else _operand(column, mark)
 
-    return ", ".join(f"{typed(column)} as {quoted(column.name)}" for column in columns)
+    return [typed(column) for column in columns]
+
+
+def stored_value(column: Column, value: str) -> str:
+    """The same value, by way of the number that was parsed while the file was loaded."""
+    if not column.is_measure or column.kinds == {"boolean"}:
+        return value
+    if not column.has_unparsed:
+        return column.number
+    return f"coalesce({column.number}{'' if column.kinds <= _READ_AS_DOUBLE else '::varchar'}, {value})"
 
 
 def why_text(column: Column) -> str | None:
     """What keeps a column from being the number that the user's SQL may have taken it for."""
-    others = [column.shapes[kind] for kind in sorted(column.kinds - NUMBERS)]
-    if "expression" not in column.roles or not column.kinds & (NUMBERS | {"code"}):
-        return None
-    advice = "Mend that, or write try_cast(... as double) in the SQL."
-    if others:
-        return f"{column.title} is text, as it holds {others[0]!r}. {advice}"
-    return column.kept_as_text and f"{column.title} is text, as {column.kept_as_text}. {advice}"
+    others = [f"it holds {column.shapes[kind]!r}" for kind in sorted(column.kinds - NUMBERS)]
+    reason = others[0] if others else column.kept_as_text
+    if reason and "expression" in column.roles and column.kinds & _READ_AS_DOUBLE:
+        return f"{column.title} is text, as {reason}. Mend that, or write try_cast(... as double) in the SQL."
+    return None
 
 
-def _class(column: Column, classes: Sequence[Column], *, two_classes: bool) -> str:
-    # A label and a prediction must be spelled alike, so they are numbers together or not at all.
-    kinds = {kind for each in classes for kind in each.kinds}
-    if kinds and kinds <= {"integer", "whole"}:
-        return column.cast("bigint")
-    if kinds == {"boolean"}:
+def _decimal_mark(columns: Sequence[Column], delimiters: Collection[str | None]) -> str | None:
+    """What a value such as 1,234 or 1.234 is read by: the mark that the file's other numbers have."""
+    numeric = [each for each in columns if "number" in each.roles or (each.roles != {"key"} and each.kinds <= NUMBERS)]
+    seen = {shape for column in numeric for shape in column.shapes}
+    marks = {mark for shape, mark in (("point", "."), ("whole", "."), ("comma", ",")) if shape in seen}
+    # A workbook's or JSON's own numbers have points. Semicolons part the fields where the comma is taken for decimals.
+    if "point or thousands" in seen and {",", None}.intersection(delimiters):
+        marks.add(".")
+    if not marks and "comma or thousands" not in seen and ";" not in delimiters:
+        marks.add(".")
+    return next((column.source.decimal for column in columns), None) or (marks.pop() if len(marks) == 1 else None)
+
+
+def _number(column: Column, mark: str | None) -> str:
+    """The column as a double. A value that can be read only one way is read that way, and `mark` settles the rest."""
+    text, doubts = column.text, sorted(column.kinds & DOUBTFUL)
+    if doubts and mark is None:
+        raise EvalSQLError(
+            f"{column.title} holds {column.shapes[doubts[0]]!r}, whose mark could start the decimals or part the "
+            f"thousands. Give the decimal mark, '.' or ',', with {option('decimal', ',')}."
+        )
+    if (doubts and mark == ",") or column.has_comma:
+        by_point, by_comma = f"replace({text}, ',', '')", f"replace(replace({text}, '.', ''), ',', '.')"
+        if_doubtful = f"when {column.matches(*doubts)} then {by_comma if mark == ',' else by_point} " if doubts else ""
+        if_sure = f"when {column.matches('comma')} then {by_comma} when {column.matches('point')} then {by_point}"
+        text = f"case {if_doubtful}{if_sure} else {text} end"
+    return f"try_cast({text} as double)"
+
+
+def _measure(column: Column, mark: str | None) -> str:
+    if column.kinds == {"boolean"}:
         return column.cast("boolean")
-    # 2, 2.0 and a spreadsheet's 2,00 are one class, but versions 1.1 and 1.10 are two.
-    if kinds and kinds <= NUMBERS - {"comma or thousands"}:
-        for kind, pattern in _PLAIN_NUMBERS.items():
-            if _all_match(classes, pattern):
-                return f"{as_number(column, '.')}::{kind}"
-    text = _without_point_zero(column) if _spell_numbers_differently(classes) else column.text
+    number = _number(column, mark)
+    # The report's own check names a value that is no number, if its row is one that counts.
+    return number if column.kinds <= _READ_AS_DOUBLE else f"coalesce({number}::varchar, {column.present_text})"
+
+
+def _class_type(classes: Sequence[Column], mark: str | None) -> str | None:
+    """A label and a prediction must be spelled alike, so they have a type together or not at all."""
+    kinds = {kind for column in classes for kind in column.kinds}
+    if len(kinds) == 1 and kinds <= set(_EXACT):
+        return _EXACT[kinds.pop()]
+    if not kinds or not kinds <= (NUMBERS if mark else NUMBERS - DOUBTFUL):
+        return None
+    numbers = [(column, _number(column, mark)) for column in classes]
+    if any(column.ask(f"bool_or(abs({number}) >= 1e15)") for column, number in numbers):
+        return None
+    if not any(column.ask(f"bool_or({number} % 1 <> 0)") for column, number in numbers):
+        return "bigint"
+    # The zero of 1.10 makes it a version other than 1.1, unless all the column's values have as many places.
+    for column, number in numbers:
+        has_zero = f"bool_or({number} % 1 <> 0 and suffix({column.text}, '0'))"
+        places = rf"length(regexp_extract({column.present_text}, '[.,]\d*'))"
+        if column.ask(f"{has_zero} and count(distinct {places}) > 1"):
+            return None
+    return "double"
+
+
+def _class_text(column: Column, classes: Sequence[Column], *, two_classes: bool) -> str:
+    are_spelled_alike = all(each.kinds & NUMBERS <= {"integer"} for each in classes)
+    text = column.text if are_spelled_alike or len(classes) == 1 else _with_plain_wholes(column)
     if "no value" not in column.shapes:
         return text
-
-    without = f"case when not {matches(column.text, 'no value')} then {text} end"
-    if kinds <= NUMBERS | {"boolean", "yes or no"} or (two_classes and _count_classes(classes) >= 2):
-        return without
+    words = " union ".join(f"select distinct {each.present_text} as word from {each.table}" for each in classes)
+    has_no_words = all(each.kinds <= NUMBERS | {"boolean", "yes or no"} for each in classes)
+    if has_no_words or (two_classes and column.connection.fetch(f"select count(word) from ({words})")[0][0] >= 2):
+        return f"case when not {column.matches('no value')} then {text} end"
     word = column.shapes["no value"]
     raise EvalSQLError(
         f"{column.title} holds {word!r}, which could be a class or a missing value. "
@@ -78,61 +128,38 @@ def _class(column: Column, classes: Sequence[Column], *, two_classes: bool) -> s
     )
 
 
-def _without_point_zero(column: Column) -> str:
-    """The text, with the 2.0 that pandas writes beside a missing value as 2, unless the column has both."""
-    plain = f"case when {matches(column.text, 'whole')} then {column.text}[:-3] else {column.text} end"
-    is_lossless = "whole" in column.kinds and column.first(f"count(distinct {plain}) = count(distinct {column.text})")
-    return plain if is_lossless else column.text
+def _with_plain_wholes(column: Column) -> str:
+    """The text, with +2, 2.0 and 2.0000 as 2, unless the column itself spells a number in several ways."""
+    plain = rf"regexp_replace({column.text}, '^\+?(0|-?[1-9]\d*)(\.0+|,00?|,0000+)?$', '\1')"
+    return plain if column.kinds & NUMBERS - {"integer"} and column.tells_apart(plain) else column.text
 
 
-def _spell_numbers_differently(classes: Sequence[Column]) -> bool:
-    return len({"whole" in each.kinds for each in classes if each.kinds & {"integer", "whole"}}) > 1
-
-
-def _all_match(columns: Sequence[Column], pattern: str) -> bool:
-    return not any(each.first("true", f"not regexp_full_match({each.present_text}, '{pattern}')") for each in columns)
-
-
-def _count_classes(classes: Sequence[Column]) -> int:
-    values = " union ".join(f"select distinct {each.present_text} as value from {each.table}" for each in classes)
-    return int(classes[0].connection.fetch(f"select count(value) from ({values})")[0][0])
-
-
-def _key(column: Column, mark: str) -> str:
+def _key(column: Column, mark: str | None) -> str:
     if "shared" in column.roles and not column.kinds <= {"integer", "whole"}:
         # The other file may hold a word too, so only what is spelled alike in both can be joined.
-        return _without_point_zero(column)
-    if column.kinds == {"date"} and first_unread(column, column.cast("date")) is None:
+        return _with_plain_wholes(column)
+    if "shared" in column.roles and column.kinds:
+        return column.cast("bigint")
+    if column.kinds == {"date"} and column.first_unread(column.cast("date")) is None:
         return column.cast("date")
-    if column.kinds in ({"integer"}, {"boolean"}):
+    if column.kinds == {"integer"} or (column.kinds == {"boolean"} and not column.is_verbatim):
         return _operand(column, mark)
-    if column.kinds and column.kinds <= NUMBERS:
-        number = as_number(column, mark)
-        if column.round_trips and "text" not in column.roles and "point or thousands" not in column.kinds:
-            return number
-        # Versions 1.1 and 1.10 are two groups, but a price of 10.50 may be a number where SQL needs one.
-        if {"expression", "number"}.intersection(column.roles) and not _is_version(column, number):
-            return number
-    return column.text
+    for kind, shapes in (("boolean", {"boolean"}), ("double", NUMBERS if column.is_verbatim else NUMBERS - DOUBTFUL)):
+        is_as_written = f"bool_and({column.present_text} = coalesce({column.cast(kind)}::varchar, ''))"
+        if column.has_only(shapes) and "text" not in column.roles and column.ask(is_as_written):
+            return column.cast(kind)
+    # Versions 1.1 and 1.10 are two groups, but a price of 10.50 may be a number where SQL needs one.
+    return _operand(column, mark) if column.roles & {"expression", "number"} and column.kinds else column.text
 
 
-def _is_version(column: Column, number: str) -> bool:
-    """Whether a column of numbers is meant as text: the user's SQL says so, or it holds both 1.1 and 1.10."""
-    among = "true" if "key" in column.roles else f"{number} <> floor({number})"
+def _operand(column: Column, mark: str | None) -> str:
+    if len(column.kinds) == 1 and column.kinds <= set(_EXACT):
+        return column.cast(_EXACT[min(column.kinds)])
+    if not column.has_only(NUMBERS):
+        return column.text if column.shapes else "null"
+    number = _number(column, mark)
     if "text" in column.roles and "number" not in column.roles:
         column.kept_as_text = "the SQL compares it with a text"
-    elif column.first(f"count(distinct {number}) < count(distinct {column.present_text})", among):
+    elif not column.tells_apart(number, "true" if "key" in column.roles else f"{number} % 1 <> 0"):
         column.kept_as_text = "it spells one number in two ways, like the versions 1.1 and 1.10"
-    return column.kept_as_text is not None
-
-
-def _operand(column: Column, mark: str) -> str:
-    if column.kinds == {"integer"}:
-        return column.cast("bigint")
-    if column.kinds == {"boolean"}:
-        return column.cast("boolean")
-    if not column.shapes:
-        return "null"
-    if column.kinds and column.kinds <= NUMBERS and not _is_version(column, as_number(column, mark)):
-        return as_number(column, mark)
-    return column.text
+    return column.text if column.kept_as_text else number

@@ -1,100 +1,117 @@
 """Files as tables. Parquet is read in place; text is parsed once, into a temporary table of the columns in use."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field, replace
-from pathlib import Path
+from dataclasses import dataclass, field
+from functools import partial
 
-from evalsql.connections.duckdb import DuckDBConnection, literal, quoted, unused_name
+from evalsql.connections.base import turn_on
+from evalsql.connections.duckdb import Connector
+from evalsql.embedded import literal, unused_name
 from evalsql.errors import EvalSQLError
-from evalsql.sources.column_types import typed_columns, why_text
-from evalsql.sources.files import FORMULA_START, File, expand, format_of, option
-from evalsql.sources.read_errors import explained, rollback_advice
-from evalsql.sources.readers import Part, parquet_reader, read_parts
-from evalsql.sources.table import EngineTable, Table, Use, find_column
+from evalsql.sources.column_types import stored_value, typed_values, why_text
+from evalsql.sources.copies import named_by_format
+from evalsql.sources.files import File, format_of, option
+from evalsql.sources.paths import expand, partitions
+from evalsql.sources.read_errors import IF_UNQUOTED, explained, rollback_advice
+from evalsql.sources.readers import Part, TextReader
+from evalsql.sources.table import Opened, Table, Use
+from evalsql.sources.template import reader_call, reading
 from evalsql.sources.text_columns import Column
-from evalsql.sources.text_numbers import parsed, stored_number
 
 
 @dataclass
 class Files:
-    """Files that DuckDB reads. With `held_by`, the first report parses them whole, for the reports after it."""
+    """Files that DuckDB reads. With a folder to be `held_in`, the first report parses them for the reports after it."""
 
     source: File
-    connection: DuckDBConnection
-    held_by: ExitStack | None = None
-    _held: list[Part] = field(default_factory=list)
+    # The folder for what DuckDB cannot read where it is.
+    copies: str
+    held_in: str | None = None
+    _paths: dict[str, str] = field(default_factory=dict)
+    _parts: list[Part] = field(default_factory=list)
 
-    def table(self, role: str) -> Table:
+    def table(self, connection: Connector, name: str) -> Table:
+        with turn_on(self), explained(self.source):
+            self._paths = self._paths or {path: named_by_format(path, self.copies) for path in expand(self.source)}
+        formats = {format_of(readable): path for path, readable in self._paths.items()}
+        if len(formats) > 1:
+            raise EvalSQLError(
+                f"{self.source.name} has files of several formats, such as {' and '.join(map(repr, formats.values()))}."
+                " Choose one with a glob such as *.csv."
+            )
+        if "parquet" not in formats:
+            return Table(name, partial(self._open_text, connection), is_text=True)
+        self.source.refuse_options(why="Parquet has its own types")
+        partitioned, several = any(partitions(self.source, path) for path in self._paths), len(self._paths) > 1
+        # Without union_by_name, the first file's types are forced on the rest.
+        sql = reader_call("read_parquet", [*self._paths.values()], union_by_name=several, hive_partitioning=partitioned)
+        return Table(sql, partial(self._open_parquet, connection, sql))
+
+    def _open_parquet(self, connection: Connector, sql: str, use: Use, stack: ExitStack) -> Opened:
+        types = connection.types(sql)
+        self._refuse_stacking_for_joining(use)
+        texts = [name.lower() for name in use.roles(types) if types[name] == "VARCHAR"] if len(self._paths) > 1 else []
+        metadata = reader_call("parquet_metadata", [*self._paths.values()])
+        for name, path in connection.fetch(reading().not_text(metadata, texts)) if texts else ():
+            raise EvalSQLError(f"Column {name!r} is text in some files but not in {path}. Write them with one type.")
+        return Opened(types)
+
+    def _open_text(self, connection: Connector, use: Use, stack: ExitStack) -> Opened:
+        self._refuse_stacking_for_joining(use)
         with explained(self.source):
-            paths = expand(self.source)
-        if all(format_of(path) == "parquet" and Path(path).is_file() for path in paths):
-            return EngineTable(parquet_reader(self.source, paths, paths), self.connection)
-        # DuckDB takes a table named like a file for the file, so the report's SQL also runs when it is pasted.
-        name = self.source.name if role == "source" and format_of(self.source.name) else f"evalsql_{role}"
-        return LoadedTable(self.source, self.connection, name, lambda use, stack: self._parts(paths, use, stack))
+            parts, table = self._read(connection, use), unused_name("text")
+            available = _column_names(parts)
+            columns = []
+            for place, (name, roles) in enumerate(use.roles(available, _header_advice(parts[0])).items()):
+                is_nested = any(name in part.nested for part in parts)
+                is_verbatim = bool(use.arguments.get("summary")) and not roles & {"number", "time"}
+                columns.append(Column(name, roles, place, self.source, connection, table, is_nested, is_verbatim))
+            stack.enter_context(connection.temporary(table, reading().stored(parts, columns)))
+            # A file with real fields of several lines has many whose lines are no rows.
+            if connection.fetch(f"select avg(lines_are_rows::integer) >= 0.5 from {table}")[0][0]:
+                raise EvalSQLError(
+                    f"In {self.source.name}, a quoted field spans lines that could be rows of their own. "
+                    f"{IF_UNQUOTED} If it is one field, give '\"' as quote."
+                )
+            values = typed_values(columns, {part.delimiter for part in parts}, two_classes="positive" in use.arguments)
+        stack.enter_context(_explaining_text(columns))
+        select = reading().typed(columns, [*map(stored_value, columns, values)], table)
+        return Opened(available, select, reading().typed(columns, values, f"(\n{reading().texts(parts, columns)}    )"))
 
-    def _parts(self, paths: Sequence[str], use: Use, stack: ExitStack) -> list[Part]:
-        if self.held_by is None:
-            return read_parts(self.source, paths, use.columns, self.connection, stack)
-        if not self._held:
-            parts = read_parts(self.source, paths, use.columns, self.connection, stack, every_field=True)
-            self._held = [self._kept(part, self.held_by) for part in parts]
-        return self._held
+    def _read(self, connection: Connector, use: Use) -> list[Part]:
+        wanted, is_summary = {name.lower() for name in use.columns}, bool(use.arguments.get("summary"))
+        reader = TextReader(self.source, connection, self.copies, wanted, is_summary, is_held=bool(self.held_in))
+        with turn_on(self):
+            if not self._parts:
+                parts = [part for path, readable in self._paths.items() if (part := reader.part(readable, path))]
+                for number, part in enumerate(parts if self.held_in else ()):
+                    part.stored = literal(f"{self.held_in}/{number}.parquet")
+                    connection.fetch(f"copy (from {part.reader}) to {part.stored} (compression uncompressed)")
+                self._parts = parts
+        if not self._parts:
+            raise EvalSQLError(f"{self.source.name} is empty. It needs a header that names the columns.")
+        return self._parts
 
-    def _kept(self, part: Part, stack: ExitStack) -> Part:
-        table = unused_name("held")
-        values = ", ".join(f"{sql} as field_{index}" for index, (_, sql) in enumerate(part.columns))
-        stack.enter_context(self.connection.temporary("table", table, f"select {values} from {part.from_sql}"))
-        return replace(part, from_sql=table, columns=[(name, f"field_{i}") for i, (name, _) in enumerate(part.columns)])
-
-
-@dataclass(frozen=True)
-class LoadedTable:
-    source: File
-    connection: DuckDBConnection
-    name: str
-    read: Callable[[Use, ExitStack], list[Part]]
-
-    @property
-    def sql(self) -> str:
-        return quoted(self.name)
-
-    @contextmanager
-    def opened(self, use: Use) -> Iterator[dict[str, str]]:
-        with ExitStack() as stack:
-            with explained(self.source):
-                parts = [_unguarded(part) if use.is_summary else part for part in self.read(use, stack)]
-                available = _column_names(parts)
-                columns = self._load(parts, use.roles(available, _header_advice(parts[0])), use, stack)
-            try:
-                yield use.spellings(available)
-            except EvalSQLError as error:
-                if "VARCHAR" in str(error) and (reasons := "\n".join(filter(None, map(why_text, columns)))):
-                    raise EvalSQLError(f"{reasons}\n{str(error).splitlines()[0]}{rollback_advice(error)}") from error
-                raise
-
-    def _load(self, parts: Sequence[Part], roles: dict[str, set[str]], use: Use, stack: ExitStack) -> list[Column]:
-        table = unused_name("text")
-        columns = [
-            Column(name, roles[name], self.source, self.connection, table, index, any(name in p.typed for p in parts))
-            for index, name in enumerate(roles)
-        ]
-        with self.connection.temporary("table", table, _loading(parts[0], columns)):
-            for part in parts[1:]:
-                self.connection.fetch(f"insert into {table} {_loading(part, columns)}")
-            typed = typed_columns(columns, {part.delimiter for part in parts}, two_classes=use.two_classes)
-            stack.enter_context(self.connection.temporary("table", self.name, f"select {typed or 1} from {table}"))
-        return columns
+    def _refuse_stacking_for_joining(self, use: Use) -> None:
+        truth = use.arguments.get("label", use.arguments.get("relevance"))
+        outputs = [str(use.arguments.get(name)).lower() for name in ("prediction", "score", "cluster")]
+        if len(self._paths) > 1 and isinstance(truth, str) and truth.lower() in outputs:
+            raise EvalSQLError(
+                f"Column {truth!r} would be compared with itself, as the files of one source are stacked, not joined. "
+                "Give the file of true values as labels."
+            )
 
 
-def _unguarded(part: Part) -> Part:
-    """A summary that was saved as CSV, without the apostrophes that keep its keys from running as formulas."""
-    if part.delimiter is None:
-        return part
-    guard = literal(f"^'({FORMULA_START})")
-    return replace(part, columns=[(name, rf"regexp_replace({sql}, {guard}, '\1')") for name, sql in part.columns])
+@contextmanager
+def _explaining_text(columns: Sequence[Column]) -> Iterator[None]:
+    try:
+        yield
+    except EvalSQLError as error:
+        if "VARCHAR" in str(error) and (reasons := "\n".join(filter(None, map(why_text, columns)))):
+            raise EvalSQLError(f"{reasons}\n{str(error).splitlines()[0]}{rollback_advice(error)}") from error
+        raise
 
 
 def _column_names(parts: Sequence[Part]) -> list[str]:
@@ -102,36 +119,13 @@ def _column_names(parts: Sequence[Part]) -> list[str]:
     names: list[str] = []
     for part in parts:
         known = {name.lower() for name in names}
-        names += [name for name, _ in part.columns if name.lower() not in known]
+        names += [name for name in part.fields if name.lower() not in known]
     return names
 
 
-def _loading(part: Part, columns: Sequence[Column]) -> str:
-    read, stored = [], []
-    for column in columns:
-        raw, number = f"raw_{column.index}", f"parsed_{column.index}"
-        read.append(f"{_raw(part, column)} as {raw}")
-        if column.parsed_on_load:
-            read.append(f"{parsed(_raw(part, column))} as {number}")
-        stored.append(stored_number(column, raw, number) if column.parsed_on_load else f"{raw} as {column.stored}")
-    return f"select {', '.join(stored) or 1} from (select {', '.join(read) or 1} from {part.from_sql})"
-
-
-def _raw(part: Part, column: Column) -> str:
-    names = [name for name, _ in part.columns if name.lower() == column.name.lower()]
-    if names:
-        return dict(part.columns)[find_column(column.name, names) if names[1:] else names[0]]
-    # Its first line may be a row, not a header, and so be lost.
-    if part.delimiter is not None and {"class", "number"}.intersection(column.roles):
-        raise EvalSQLError(f"{part.path} has no column {column.name!r}. Give it a header like the others', or omit it.")
-    return "null::varchar"
-
-
 def _header_advice(part: Part) -> str:
-    if part.delimiter is None:
-        return ""
-    if len(part.columns) == 1:
+    if part.delimiter and len(part.fields) == 1:
         return f" If that is several names, give the delimiter with {option('delimiter', ';')}."
-    if any(not name or re.fullmatch(r"[\d.,]+", name) for name, _ in part.columns[1:]):
+    if part.delimiter and any(re.fullmatch(r"[\d.,]*", name) for name in [*part.fields][1:]):
         return f" If that is not the header, add one, or count the lines above it with {option('skip', 2)}."
     return ""

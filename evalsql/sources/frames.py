@@ -1,228 +1,119 @@
-"""Tables in memory: pandas, Polars, Arrow, a dict of arrays and DuckDB relations. Only the used columns are touched."""
+"""Tables in memory: pandas, Polars, Arrow, DuckDB relations and dicts of arrays. The used columns go as Arrow."""
 
 import sys
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass
+from collections.abc import Mapping
+from contextlib import ExitStack
 from typing import Any
 
-from evalsql.connections.duckdb import DuckDBConnection, literal, quoted, unused_name
+from evalsql.arrays import arrow_array, select_lists, sql_type
+from evalsql.connections.base import turn_on
+from evalsql.connections.duckdb import Connector
 from evalsql.errors import EvalSQLError
-from evalsql.rows import import_extra
-from evalsql.sources.table import Use
+from evalsql.sources.table import Opened, Use, differing_twins, places_by_name
 
-_TYPES: dict[str, tuple[type, ...]] = {"boolean": (bool,), "bigint": (int,), "double": (int, float)}
-
-
-def is_a(value: object, module: str, *classes: str) -> bool:
-    """`isinstance` that imports nothing: a value cannot come from a library that is not loaded."""
-    return module in sys.modules and isinstance(value, tuple(getattr(sys.modules[module], name) for name in classes))
+# Those whose columns can be read again, and one at a time.
+_LIBRARIES = ("pandas.DataFrame", "polars.DataFrame", "polars.LazyFrame", "duckdb.DuckDBPyRelation")
 
 
 def is_frame(value: object) -> bool:
-    return (
-        isinstance(value, Mapping)
-        or hasattr(value, "__arrow_c_stream__")
-        or is_a(value, "pandas", "DataFrame")
-        or is_a(value, "polars", "LazyFrame")
-        or is_a(value, "pyarrow.dataset", "Dataset")
-    )
+    return _is_rereadable(value) or hasattr(value, "__arrow_c_stream__")
 
 
 def rereadable(frame: Any) -> Any:
     """The frame, or the rows of a stream that can be read only once."""
-    known = (
-        isinstance(frame, Mapping)
-        or is_a(frame, "duckdb", "DuckDBPyRelation")
-        or is_a(frame, "pandas", "DataFrame")
-        or is_a(frame, "polars", "DataFrame", "LazyFrame")
-        or is_a(frame, "pyarrow.dataset", "Dataset")
-    )
-    if known:
+    if _is_rereadable(frame):
         return frame
+    import pyarrow
+
     try:
-        return import_extra("pyarrow", "arrow").table(frame)
+        return pyarrow.table(frame)
     except (TypeError, ValueError) as error:
-        raise EvalSQLError(
-            f"A {type(frame).__name__} is not a table. Pass a data frame, or a dict of columns."
-        ) from error
+        raise EvalSQLError(f"A {type(frame).__name__} is not a table. Pass a frame, or a dict of columns.") from error
 
 
-@dataclass(frozen=True)
-class FrameTable:
-    frame: Any
-    connection: DuckDBConnection
-    sql: str
+def open_frame(frame: Any, connection: Connector, name: str, use: Use, stack: ExitStack) -> Opened:
+    frame = rereadable(frame)
+    if _is_a(frame, "duckdb.DuckDBPyRelation"):  # It does not tell its connection, which other threads may share.
+        stack.enter_context(turn_on(type(frame)))
+    places = places_by_name(_column_names(frame))
+    if _is_a(frame, "pyarrow.dataset.Dataset"):  # It may not fit in memory, and DuckDB scans it in place.
+        stack.enter_context(connection.registered(name, frame))
+        return Opened(places)
+    used = list(use.roles(places)) or list(places)[:1]
+    wanted = sorted({place for column in used for place in places[column]})
+    values = dict(zip(wanted, _columns(frame, wanted), strict=True))
+    columns = {column: values[places[column][0]] for column in used}
+    if len({len(each) for each in columns.values()}) > 1:
+        lengths = ", ".join(f"{column!r} has {len(each)}" for column, each in columns.items())
+        raise EvalSQLError(f"The columns differ in length: {lengths}.")
 
-    @contextmanager
-    def opened(self, use: Use) -> Iterator[dict[str, str]]:
-        frame = rereadable(self.frame)
-        available = _column_names(frame)
-        if not available:
-            raise EvalSQLError("The source has no columns.")
-        with self._readable(frame, list(use.roles(available)) or available[:1], use):
-            yield use.spellings(available)
+    # Importing pyarrow takes longer than a report on a few plain lists does.
+    if "pyarrow" not in sys.modules and all(map(_is_plain_list, columns.values())):
+        stack.enter_context(connection.temporary(name, select_lists(columns)))
+        return Opened(places)
+    import pyarrow
 
-    def _readable(self, frame: Any, names: list[str], use: Use) -> AbstractContextManager[None]:
-        # The user's own SQL may read anything: a file, or the clock.
-        is_all_there_is = use.is_only_source and not use.expressions
-        as_arrow = self.connection.as_only_source if is_all_there_is else self.connection.registered
-        if is_a(frame, "duckdb", "DuckDBPyRelation"):
-            return self.connection.copied(self.sql, frame.project(", ".join(map(quoted, names))))
-        if is_a(frame, "polars", "DataFrame", "LazyFrame"):
-            return as_arrow(self.sql, _from_polars(frame, names))
-        if is_a(frame, "pyarrow.dataset", "Dataset"):
-            return self.connection.registered(self.sql, frame)
-        if is_a(frame, "pyarrow", "Table"):
-            return as_arrow(self.sql, _from_arrow(frame.select(names)))
-        columns = _dict_columns(frame, names) if isinstance(frame, Mapping) else _pandas_columns(frame, names)
-        if "pyarrow" in sys.modules:
-            return as_arrow(self.sql, _from_arrays(columns))
-        if "numpy" in sys.modules:
-            return self._from_numpy(columns)
-        return self.connection.temporary("table", self.sql, _from_lists(columns))
+    arrays = {column: arrow_array(each) for column, each in columns.items()}
+    for column in used:
+        if not all(arrays[column].equals(arrow_array(values[twin])) for twin in places[column][1:]):
+            raise EvalSQLError(differing_twins(column))
+    stack.enter_context(connection.registered(name, pyarrow.table(arrays)))
+    return Opened(places)
 
-    @contextmanager
-    def _from_numpy(self, columns: Mapping[str, Any]) -> Iterator[None]:
-        numpy = sys.modules["numpy"]
-        arrays, typed = {}, []
-        for name, values in columns.items():
-            dtype, kind = getattr(values, "dtype", None), ""
-            if isinstance(dtype, numpy.dtype) and dtype.kind in "biufM" and not hasattr(values, "recordmask"):
-                arrays[name] = numpy.asarray(values, "float32" if dtype == "float16" else dtype.newbyteorder("="))
-            else:
-                # DuckDB would take the type of Python objects from a sample of them.
-                kind, texts = _typed_texts(values)
-                arrays[name] = numpy.array(texts, object)
-            typed.append(f"{quoted(name)}{kind and '::'}{kind} as {quoted(name)}")
-        raw = unused_name("arrays")
-        with (
-            self.connection.registered(raw, arrays),
-            self.connection.temporary("view", self.sql, f"select {', '.join(typed)} from {raw}"),
-        ):
-            yield
+
+def _is_a(value: object, *classes: str) -> bool:
+    """`isinstance` that imports nothing: a value cannot come from a library that is not loaded."""
+    places = (name.rpartition(".") for name in classes)
+    return any(isinstance(value, getattr(sys.modules.get(module), kind, ())) for module, _, kind in places)
+
+
+def _is_rereadable(value: object) -> bool:
+    return isinstance(value, Mapping) or _is_a(value, *_LIBRARIES, "pyarrow.dataset.Dataset")
+
+
+def _is_plain_list(values: Any) -> bool:
+    return isinstance(values, list) and bool(sql_type(values) or set(map(type, values)) <= {str, type(None)})
 
 
 def _column_names(frame: Any) -> list[str]:
-    if is_a(frame, "pandas", "DataFrame"):
-        levels = [level for level in frame.index.names if level is not None and level not in frame.columns]
-        return [str(name) for name in (*frame.columns, *levels)]
-    if is_a(frame, "polars", "DataFrame", "LazyFrame"):
-        with _polars_errors():
-            return list(frame.collect_schema().names())
-    if is_a(frame, "duckdb", "DuckDBPyRelation"):
-        return list(frame.columns)
-    return [str(name) for name in (frame if isinstance(frame, Mapping) else frame.schema.names)]
+    if _is_a(frame, "pandas.DataFrame"):
+        return [str(name) for name in (*frame.columns, *_index_names(frame))]
+    if _is_a(frame, "polars.LazyFrame"):
+        return list(frame.collect_schema())
+    names = frame if isinstance(frame, Mapping) else frame.columns if _is_a(frame, *_LIBRARIES) else frame.schema.names
+    return [str(name) for name in names]
 
 
-@contextmanager
-def _polars_errors() -> Iterator[None]:
-    try:
-        yield
-    except (sys.modules["polars"].exceptions.PolarsError, OSError) as error:
-        raise EvalSQLError(f"Polars could not compute the frame: {error}") from error
+def _index_names(frame: Any) -> list[Any]:
+    return [name for name in frame.index.names if name is not None and name not in frame.columns]
 
 
-def _from_polars(frame: Any, names: list[str]) -> Any:
-    polars = sys.modules["polars"]
-    import_extra("pyarrow", "polars")
-    with _polars_errors():
-        if isinstance(frame, polars.LazyFrame):
-            # By position, as Polars takes some names for patterns.
-            available = _column_names(frame)
-            frame = frame.select(polars.nth([available.index(name) for name in names])).collect()
-        return _from_arrow(polars.DataFrame([_for_arrow(frame.get_column(name)) for name in names]).to_arrow())
-
-
-def _for_arrow(series: Any) -> Any:
-    polars = sys.modules["polars"]
-    if series.dtype == polars.Object:
-        raise EvalSQLError(f"Column {series.name!r} holds Python objects. Convert it to numbers or text.")
-    return series.cast(polars.Decimal(38, 0)) if str(series.dtype) in ("Int128", "UInt128") else series
-
-
-def _from_arrow(table: Any) -> Any:
-    pyarrow = sys.modules["pyarrow"]
-    # DuckDB has no half floats.
-    for index, column in enumerate(table.schema):
-        if column.type == pyarrow.float16():
-            table = table.set_column(index, column.name, table.column(index).cast(pyarrow.float32()))
-    return table
-
-
-def _pandas_columns(frame: Any, names: list[str]) -> dict[str, Any]:
-    labels = {str(label): label for label in frame.columns}
-    return {name: frame[labels[name]] if name in labels else frame.index.get_level_values(name) for name in names}
-
-
-def _dict_columns(frame: Mapping[Any, Any], names: list[str]) -> dict[str, Any]:
-    columns = {str(name): values for name, values in frame.items() if str(name) in names}
-    for name, values in columns.items():
+def _columns(frame: Any, places: list[int]) -> list[Any]:
+    """By place, as names may repeat, and Polars takes some for patterns."""
+    if _is_a(frame, "pandas.DataFrame"):
+        levels, width = [*map(frame.index.get_level_values, _index_names(frame))], len(frame.columns)
+        return [frame.iloc[:, place] if place < width else levels[place - width] for place in places]
+    if _is_a(frame, "polars.DataFrame", "polars.LazyFrame"):
+        return _polars_columns(frame, places)
+    if _is_a(frame, "duckdb.DuckDBPyRelation"):
+        return list(frame.project(", ".join(f"#{place + 1}" for place in places)).to_arrow_table().columns)
+    if not isinstance(frame, Mapping):
+        return [frame.column(place) for place in places]
+    chosen = [list(frame.items())[place] for place in places]
+    for name, values in chosen:
         if isinstance(values, str | Mapping | set) or getattr(values, "ndim", 1) != 1 or not hasattr(values, "__len__"):
-            raise EvalSQLError(
-                f"Column {name!r} must be a list or an array of one dimension, with a value for each row."
-            )
-    lengths = {name: len(values) for name, values in columns.items()}
-    if len(set(lengths.values())) > 1:
-        raise EvalSQLError(f"The columns differ in length: {', '.join(f'{k!r} has {n}' for k, n in lengths.items())}.")
-    return columns
+            raise EvalSQLError(f"Column {name!r} must be a list or an array of one dimension: a value for each row.")
+    return [values.to_arrow() if _is_a(values, "polars.Series") else values for _, values in chosen]
 
 
-def _from_arrays(columns: Mapping[str, Any]) -> Any:
-    return _from_arrow(sys.modules["pyarrow"].table({name: _arrow_array(values) for name, values in columns.items()}))
-
-
-def _arrow_array(values: Any) -> Any:
-    pyarrow = sys.modules["pyarrow"]
-    if isinstance(values, pyarrow.Array | pyarrow.ChunkedArray):
-        return values
-    if is_a(values, "polars", "Series"):
-        return values.to_arrow()
+def _polars_columns(frame: Any, places: list[int]) -> list[Any]:
+    polars = sys.modules["polars"]
     try:
-        array = pyarrow.array(values, from_pandas=True)
-    except (pyarrow.ArrowException, OverflowError, TypeError):
-        return pyarrow.array([_text(value) for value in values], pyarrow.string())
-    # The intervals of pandas.cut, and periods, would come back as their inner numbers.
-    if "extension<pandas." in str(array.type):
-        return pyarrow.array(sys.modules["pandas"].Categorical(values).rename_categories(str))
-    return array
-
-
-def _from_lists(columns: Mapping[str, Sequence[Any]]) -> str:
-    """Plain lists need no library: each goes as one JSON text, which DuckDB splits and casts."""
-    import json
-
-    lists = []
-    for name, values in columns.items():
-        kind, texts = _typed_texts(values)
-        lists.append(f"unnest(from_json({literal(json.dumps(texts))}, '[\"varchar\"]'))::{kind} as {quoted(name)}")
-    return f"select {', '.join(lists)}"
-
-
-def _typed_texts(values: Any) -> tuple[str, list[str | None]]:
-    """The values as text, and the type that all of them have."""
-    values = values.tolist() if hasattr(values, "tolist") else values
-    texts = [_text(value) for value in values]
-    samples = {type(value): value for value, text in zip(values, texts, strict=True) if text is not None}
-    kinds = {type(_unboxed(value)) for value in samples.values()}
-    # Longer whole numbers are identifiers, which a double would merge.
-    if int in kinds and any(text and len(text) > 18 and text.lstrip("-").isdigit() for text in texts):
-        return "varchar", texts
-    for kind, fitting in _TYPES.items():
-        if kinds and all(issubclass(each, fitting) and (each is bool) == (kind == "boolean") for each in kinds):
-            return kind, texts
-    return "varchar", texts
-
-
-def _unboxed(value: Any) -> Any:
-    return value.item() if hasattr(value, "item") else value
-
-
-def _text(value: Any) -> str | None:
-    """A value in a column of mixed types, spelled so that 1 and 1.0 are one class."""
-    value = _unboxed(value)
-    if value is None or type(value).__name__ in ("NAType", "NaTType") or value != value:
-        return None
-    if isinstance(value, bool):
-        return str(value).lower()
-    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
+        chosen = frame.lazy().select(polars.nth(places)).collect()
+    except (polars.exceptions.PolarsError, OSError) as error:
+        raise EvalSQLError(f"Polars could not compute the frame: {error}") from error
+    for name in (name for name, kind in chosen.schema.items() if kind == polars.Object):
+        raise EvalSQLError(f"Column {name!r} holds Python objects. Convert it to numbers or text.")
+    # Arrow has no such integers.
+    wide = {kind: polars.Decimal(38, 0) for kind in chosen.dtypes if str(kind) in ("Int128", "UInt128")}
+    return list((chosen.cast(wide) if wide else chosen).to_arrow().columns)

@@ -11,7 +11,7 @@ from evalsql.connections.duckdb import ROLL_BACK
 from evalsql.errors import EvalSQLError
 from evalsql.sources.files import File, option
 
-_ENCODING = f"Name its encoding with {option('encoding', 'windows-1252')}."
+IF_ENCODED = f"Save all of it as UTF-8, or name its encoding with {option('encoding', 'windows-1252')}."
 IF_UNQUOTED = f"If its quotes are only text, use {option('quote', '')}."
 _ADVICE = re.compile(r"\s*(?:Possible (?:fixes|solution)|The search space|LINE \d|Try |This can happen)", re.IGNORECASE)
 
@@ -21,7 +21,7 @@ def explained(source: File) -> Iterator[None]:
     try:
         yield
     except UnicodeError as error:
-        raise EvalSQLError(f"Cannot read {source.name} as text: {error}. {_ENCODING}") from error
+        raise EvalSQLError(f"Cannot read {source.name} as text: {error}. {IF_ENCODED}") from error
     except (OSError, EOFError, zlib.error) as error:
         raise EvalSQLError(f"Cannot read {source.name}: {error}") from error
     except EvalSQLError as error:
@@ -41,10 +41,9 @@ def _reworded(message: str, source: File) -> str:
     # After an open quote, the "line" is the rest of the file.
     cause = re.sub(r"Original Line: (.{0,200}).*(?:\n.*)*?\n+(?=Expected|Value with|Invalid|Maximum)", r"\1\n", cause)
     if re.search("unicode|utf-8", cause, re.IGNORECASE):
-        return f"Cannot read {name}: it is not UTF-8. {_ENCODING}"
+        return f"Cannot read {name}: it is not UTF-8. {IF_ENCODED}"
     if "state machine" in cause:
-        cause = "its lines end in more than one way, or a quote is misplaced"
-        return f"Cannot read {name}: {cause}. Save it again as CSV. {IF_UNQUOTED}"
+        return f"Cannot read {name}: a line end or a quote is out of place. Save it again as CSV. {IF_UNQUOTED}"
     if "unterminated quote" in cause:
         return f"Cannot read {name}: {cause.strip()}\nMend that line. {IF_UNQUOTED}"
     mend = f"\nMend that line, or if the fields are split wrongly, use {option('delimiter', ';')}."

@@ -1,191 +1,124 @@
-"""DuckDB's readers, set to give every row of a file and every value as it was written."""
+"""DuckDB's readers, set to give every row of a text file and every value as it was written."""
 
 import csv
-import glob
 import io
 import re
-import tempfile
-from collections.abc import Collection, Mapping, Sequence
-from contextlib import ExitStack, suppress
-from dataclasses import dataclass, replace
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import dataclass
 from itertools import islice
-from pathlib import Path
 from urllib.parse import unquote
 
-from evalsql.connections.duckdb import DuckDBConnection, literal, quoted, unused_name
+import duckdb
+
+from evalsql.connections.duckdb import Connector
+from evalsql.embedded import literal, quoted
 from evalsql.errors import EvalSQLError
-from evalsql.sources.copies import as_utf8, head, named_by_format
-from evalsql.sources.files import File, format_of, partitions
-from evalsql.sources.read_errors import IF_UNQUOTED
-from evalsql.sources.workbooks import write_sheet
+from evalsql.sources.copies import as_utf8, has_quotes, head, unpacked, write_copy
+from evalsql.sources.files import FORMULA_START, File, format_of
+from evalsql.sources.paths import partitions
+from evalsql.sources.read_errors import IF_ENCODED
+from evalsql.sources.table import differing_twins, find_column, places_by_name
+from evalsql.sources.template import reader_call, reading
+from evalsql.sources.text_columns import Column
+from evalsql.sources.workbooks import sheet_as_csv
 
 DELIMITERS = ",;\t|"
 MOST_TITLE_ROWS = 100
 
 
-@dataclass(frozen=True)
+@dataclass
 class Part:
-    """One file's rows: `from_sql` gives them, and each column is a name with the SQL for its text."""
+    """One file: `reader` gives its rows, and `fields` has the SQL for each column by its name."""
 
     path: str
-    from_sql: str
-    columns: Sequence[tuple[str, str]]
+    reader: str
+    fields: dict[str, str]
     delimiter: str | None = None
-    # The columns that come with types of their own: all of Parquet's, and JSON's lists and objects.
-    typed: Collection[str] = ()
+    nested: Collection[str] = ()
+    lines_are_rows: str = "null::boolean"
+    # The same rows, where they are held for several reports.
+    stored: str | None = None
 
-
-def read_parts(
-    source: File,
-    originals: Sequence[str],
-    wanted: Collection[str],
-    connection: DuckDBConnection,
-    stack: ExitStack,
-    *,
-    every_field: bool = False,
-) -> list[Part]:
-    """The parts, readable while `stack` is open. The `wanted` columns tell the header from a title above it."""
-    scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="evalsql-")))
-    paths = {original: named_by_format(original, scratch) for original in originals}
-    formats = {format_of(path): original for original, path in paths.items()}
-    if len(formats) > 1:
-        raise EvalSQLError(
-            f"{source.name} has files of several formats, such as {' and '.join(map(repr, formats.values()))}. "
-            "Choose one with a glob such as *.csv."
-        )
-    if "parquet" in formats:
-        sql = parquet_reader(source, list(paths.values()), originals)
-        names = connection.columns(sql)
-        return [Part(source.name, sql, [(name, quoted(name)) for name in names], typed=names)]
-
-    reader = _TextReader(source, connection, scratch, {name.lower() for name in wanted}, every_field)
-    # Spark writes an empty file for a partition with no rows.
-    parts = [part for original, path in paths.items() if (part := reader.part(path, original))]
-    if not parts:
-        raise EvalSQLError(f"{source.name} is empty. It needs a header that names the columns.")
-    return parts
-
-
-def parquet_reader(source: File, paths: Sequence[str], originals: Sequence[str]) -> str:
-    source.refuse_options(why="Parquet has its own types")
-    partitioned = any(partitions(source, path) for path in originals)
-    # Without union_by_name, the first file's types are forced on the rest.
-    return reader_call("read_parquet", paths, union_by_name=len(paths) > 1 or None, hive_partitioning=partitioned)
-
-
-def reader_call(function: str, paths: Sequence[str], **settings: object) -> str:
-    # DuckDB takes every path for a glob.
-    return glob_call(function, [glob.escape(path) for path in paths], **settings)
-
-
-def glob_call(function: str, globs: list[str], **settings: object) -> str:
-    named = [f"{name} = {_constant(value)}" for name, value in settings.items() if value is not None]
-    return f"{function}({', '.join([_constant(globs if globs[1:] else globs[0]), *named])})"
-
-
-def _compression(path: str) -> str | None:
-    # DuckDB 1.5 knows the suffix only in lower case.
-    return "gzip" if path.lower().endswith(".gz") else None
-
-
-def _constant(value: object) -> str:
-    if isinstance(value, Mapping):
-        return "{" + ", ".join(f"{literal(name)}: {_constant(item)}" for name, item in value.items()) + "}"
-    if isinstance(value, list):
-        return f"[{', '.join(map(_constant, value))}]"
-    return literal(value) if isinstance(value, str) else str(value).lower()
-
-
-def _swallows_no_rows(fields: Sequence[str]) -> str:
-    """Tab-separated text often has no quoting, and two stray quotes would then make one field of the rows between."""
-    is_rows = " or ".join(
-        f"contains({each}, chr(10)) and len(split({each}, chr(9))) > {len(fields) - 1}" for each in fields
-    )
-    message = (
-        "a quoted field spans lines that could be rows of their own. "
-        f"{IF_UNQUOTED} If it is one field, give '\"' as quote."
-    )
-    return f"case when {is_rows} then error({literal(message)}) else true end"
+    def text_of(self, column: Column) -> str:
+        names = [name for name in self.fields if name.lower() == column.name.lower()]
+        # Its first line may be a row, not a header, and so be lost.
+        if not names and self.delimiter and column.roles & {"class", "number"}:
+            raise EvalSQLError(
+                f"{self.path} has no column {column.name!r}. Give it a header like the others', or leave it out. "
+                "Files in one source are stacked; a file of true values to join is given as labels."
+            )
+        field = self.fields[find_column(column.name, names) if names[1:] else names[0]] if names else "null::varchar"
+        if column.is_verbatim and self.delimiter:  # Without the apostrophe that keeps it from running as a formula.
+            return rf"""regexp_replace({field}, {literal(f"^'({FORMULA_START})")}, '\1')"""
+        return field
 
 
 @dataclass(frozen=True)
-class _TextReader:
+class TextReader:
     source: File
-    connection: DuckDBConnection
-    scratch: Path
+    connection: Connector
+    copies: str
+    # In lower case. They tell the header from a title above it.
     wanted: set[str]
-    every_field: bool
-
-    @property
-    def _quote(self) -> str:
-        return '"' if self.source.quote is None else self.source.quote
+    is_summary: bool
+    is_held: bool
 
     def part(self, path: str, original: str) -> Part | None:
         kind, delimiter = format_of(path), self.source.delimiter
         if kind == "workbook":
             self.source.refuse_options("delimiter", "quote", "encoding", why="it is a workbook")
-            sheet = self.scratch / unused_name("sheet")
-            write_sheet(self.source, path, self.wanted, sheet)
-            path, delimiter = str(sheet), ","
+            path, delimiter = write_copy([sheet_as_csv(self.source, path, self.wanted)], self.copies, ".csv"), ","
         else:
             self.source.refuse_options("sheet", why="it is not a workbook")
-            path = as_utf8(path, self.source.encoding, self.scratch)
-
+            path = as_utf8(path, self.source.encoding, self.copies, is_verbatim=self.is_summary)
         start = head(path).decode("utf-8-sig", "replace")
-        if not start.strip():
+        if not start.strip():  # Spark writes such a file for a partition with no rows.
             return None
         if "\0" in start.partition("\n")[0]:
             raise EvalSQLError(
-                f"{self.source.name} is not a CSV, Parquet, JSON or xlsx file. "
-                "If it is a database, pass it as con (--db on the command line) and name a table."
+                f"{original} is not a CSV, Parquet, JSON or xlsx file. If it is a database, pass it as con (--db on "
+                f"the command line) and name a table. If it is UTF-16 with no byte-order mark: {IF_ENCODED}"
             )
-        part = self._json(path) if kind == "json" else self._delimited(path, start, delimiter)
-        folders = [
-            (name, "null::varchar" if value == "__HIVE_DEFAULT_PARTITION__" else literal(unquote(value)))
-            for name, value in partitions(self.source, original).items()
-            if name not in dict(part.columns)
-        ]
-        return replace(part, path=original, columns=[*part.columns, *folders])
+        part = self._json(path, original) if kind == "json" else self._delimited(path, original, start, delimiter)
+        for name, value in partitions(self.source, original).items():
+            is_null = value == "__HIVE_DEFAULT_PARTITION__"
+            part.fields.setdefault(name, "null::varchar" if is_null else literal(unquote(value)))
+        return part
 
-    def _delimited(self, path: str, start: str, delimiter: str | None) -> Part:
-        delimiter, skip, header = self._header(start, delimiter or DELIMITERS)
-        dialect = {"header": True, "skip": skip, "delim": delimiter, "quote": self._quote, "comment": ""}
-        dialect["compression"] = _compression(path)
+    def _delimited(self, path: str, original: str, start: str, delimiter: str | None) -> Part:
+        quote = '"' if self.source.quote is None else self.source.quote
+        delimiter, skip, header = self._header(start, delimiter or DELIMITERS, quote)
+        dialect = {"header": True, "skip": skip, "delim": delimiter, "quote": quote}
         # Spark writes a quote as \", which is also how a quoted Windows folder ends.
-        sniff = f"select Escape from {reader_call('sniff_csv', [path], all_varchar=True, **dialect)}"
-        escape = (
-            "\\" if self._quote == '"' and '\\"' in start and self.connection.fetch(sniff) == [("\\",)] else self._quote
-        )
+        sniff = f"select Escape from {reader_call('sniff_csv', [path], all_varchar=True, comment='', **dialect)}"
+        escape = "\\" if quote == '"' and '\\"' in start and self.connection.fetch(sniff) == [("\\",)] else quote
+        if duckdb.__version__.startswith("1."):
+            _refuse_empty_extra_field(path, original, skip, len(header), delimiter, quote)
 
-        fields = [f"field_{index}" for index in range(len(header))]
-        reader = reader_call(
-            "read_csv",
-            [path],
-            auto_detect=False,
-            hive_partitioning=False,
-            escape=escape,
-            columns=dict.fromkeys(fields, "varchar"),
-            **dialect,
-        )
-        # A row with nothing in it is no row, and neither is the header again, as in files joined end to end.
-        condition = f"coalesce({', '.join(fields)}) is not null"
-        same = [f"{each} = {literal(name)}" for each, name in zip(fields, header, strict=True) if name]
-        if len(same) > 1:
-            condition += f" and ({' and '.join(same)}) is not true"
-        if delimiter == "\t" and self.source.quote is None and fields[1:]:
-            condition += f" and {_swallows_no_rows(fields)}"
-        columns = [(name.strip(), each) for name, each in zip(header, fields, strict=True)]
-        return Part(path, f"{reader} where {condition}", columns, delimiter)
+        fields = [f"field_{place}" for place in range(len(header))]
+        # DuckDB lets a line have one field too many if that is NULL, so nothing is. But a summary tells "" from NULL.
+        nulls: dict[str, object] = {"allow_quoted_nulls": False} if self.is_summary else {"nullstr": "\n"}
+        exactly = {"auto_detect": False, "hive_partitioning": False, "columns": dict.fromkeys(fields, "varchar")}
+        reader = reader_call("read_csv", [path], escape=escape, **dialect, **nulls, **exactly)
+        starts = "".join(name.strip()[:1] for name in header)
+        is_row = reading().is_row(fields, header, sorted({0, *map(ord, f" {starts}{starts.swapcase()}")}))
+        places = places_by_name([name.strip() for name in header])
+        named = {name: _one_of(name, [fields[place] for place in found]) for name, found in places.items()}
+        part = Part(original, f"{reader}\n        where {is_row}", named, delimiter)
+        is_ours = self.is_summary or format_of(original) == "workbook"
+        if self.source.quote is None and fields[1:] and not is_ours and has_quotes(path):
+            part.lines_are_rows = reading().lines_are_rows(fields, delimiter)
+        return part
 
-    def _header(self, start: str, delimiters: str) -> tuple[str, int, list[str]]:
+    def _header(self, start: str, delimiters: str, quote: str) -> tuple[str, int, list[str]]:
         """The first line that names the most wanted columns: its delimiter, its place and its names."""
         skip = self.source.skip or 0
         end = skip + (MOST_TITLE_ROWS if self.source.skip is None else 1)
         lines = []
         for delimiter in delimiters:
-            text = io.StringIO(start, newline=None)
-            rows = csv.reader(text, delimiter=delimiter, quotechar=self._quote or None, skipinitialspace=True)
-            widest = 0
+            text, widest = io.StringIO(start, newline=None), 0
+            rows = csv.reader(text, delimiter=delimiter, quotechar=quote or None, skipinitialspace=True)
             # A field too long for the csv module is in no header.
             with suppress(csv.Error):
                 for place, row in islice(enumerate(rows), skip, end):
@@ -199,17 +132,33 @@ class _TextReader:
             raise EvalSQLError(f"{self.source.name} has no header in line {skip + 1}. Check the number given as skip.")
         return max(lines, key=lambda line: line[0])[1:]
 
-    def _json(self, path: str) -> Part:
+    def _json(self, path: str, original: str) -> Part:
         self.source.refuse_options("delimiter", "quote", "skip", why="it is JSON")
 
         def reader(**settings: object) -> str:
-            settings["compression"] = _compression(path)
             return reader_call("read_json", [path], hive_partitioning=False, records=True, **settings)
 
-        types = self.connection.types(reader(map_inference_threshold=-1, sample_size=-1 if self.every_field else None))
+        types = self.connection.types(reader(map_inference_threshold=-1, sample_size=-1 if self.is_held else None))
         if not self.wanted <= {name.lower() for name in types}:
             # A field may first appear after the lines that DuckDB samples.
             types = self.connection.types(reader(map_inference_threshold=-1, sample_size=-1))
         nested = {name for name, kind in types.items() if re.search(r"[(\[]", kind)}
         columns = {name: kind if name in nested else "varchar" for name, kind in types.items()}
-        return Part(path, reader(columns=columns), [(name, quoted(name)) for name in types], typed=nested)
+        return Part(original, reader(columns=columns), {name: quoted(name) for name in types}, nested=nested)
+
+
+def _one_of(name: str, fields: list[str]) -> str:
+    """Columns of one name will do as one where they are equal."""
+    same = " and ".join(f"{fields[0]} is not distinct from {other}" for other in fields[1:])
+    return f"case when {same} then {fields[0]} else error({literal(differing_twins(name))}) end" if same else fields[0]
+
+
+def _refuse_empty_extra_field(path: str, original: str, skip: int, width: int, delimiter: str, quote: str) -> None:
+    """DuckDB 1 has no setting for this. In `1,0,9,` under three names, a decimal comma has split the score."""
+    with io.TextIOWrapper(unpacked(path), "utf-8") as text:
+        if any(line.endswith((f"{delimiter}\n", delimiter)) and line.count(delimiter) >= width for line in text):
+            text.seek(0)
+            rows = csv.reader(text, delimiter=delimiter, quotechar=quote or None, skipinitialspace=True)
+            for row in islice(rows, skip, None):
+                if len(row) > width and not row[-1]:
+                    raise EvalSQLError(f"Cannot read {original}: Line: {rows.line_num} has more than {width} fields.")

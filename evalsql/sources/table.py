@@ -1,13 +1,14 @@
 """What a report needs from a source, and how a column's name is found."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Any, NamedTuple
 
-from evalsql.connections.base import Connection
-from evalsql.errors import EvalSQLError
+from evalsql.arguments import Expr
+from evalsql.errors import EvalSQLError, did_you_mean
+from evalsql.plain import leaves
 
 PLAIN_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 _EVERY_COLUMN = re.compile(r"\bcolumns\s*\(|\bselect\s+\*", re.IGNORECASE)
@@ -20,88 +21,76 @@ class Use:
 
     # Each column as the user wrote it, with its roles: key, class, number, time or shared.
     columns: Mapping[str, set[str]]
-    expressions: Sequence[str] = ()
-    two_classes: bool = False
-    is_only_source: bool = False
-    is_summary: bool = False
+    arguments: Mapping[str, Any]
 
-    def mentions(self, name: str) -> bool:
-        """Whether the user's SQL may name this column."""
-        return bool(name) and (any(map(_EVERY_COLUMN.search, self.expressions)) or self._names(name, r"(?!\w)"))
-
-    def _names(self, name: str, followed_by: str) -> bool:
-        pattern = rf"(?<![\w']){re.escape(name)}{followed_by}"
-        return any(re.search(pattern, sql.replace('""', '"'), re.I) for sql in self.expressions)
-
-    def spellings(self, available: Sequence[str], *, caseless: bool = False) -> dict[str, str]:
-        """The source's own name for each column that it spells differently."""
-        found = {name: find_column(name, available, caseless=caseless) for name in self.columns}
-        return {name: own for name, own in found.items() if name != own}
-
-    def roles(self, available: Sequence[str], advice: str = "") -> dict[str, set[str]]:
+    def roles(self, available: Collection[str], advice: str = "") -> dict[str, set[str]]:
         """The source's columns that must be loaded, and whether the user's SQL names them or takes them as text."""
         roles: dict[str, set[str]] = {}
         for name, wanted in self.columns.items():
             roles.setdefault(find_column(name, available, advice), set()).update(wanted)
-        for name in filter(self.mentions, available):
-            in_sql = {"expression", "text"} if self._names(name, _COMPARISON_WITH_TEXT) else {"expression"}
-            roles.setdefault(find_column(name, available), set()).update(in_sql)
-        if len({name.lower() for name in roles}) < len(roles):
-            twins = [name for name in roles if sum(name.lower() == other.lower() for other in roles) > 1]
+        # A formula among the metrics is over the report's columns, not the source's.
+        given = {**self.arguments, "metrics": None, "maximize": None, "minimize": None}
+        sql = "\n".join(expressions(given)).replace('""', '"')
+        for name in filter(None, available):
+            word = rf"(?i)(?<![\w']){re.escape(name)}"
+            if sql and (_EVERY_COLUMN.search(sql) or re.search(rf"{word}(?!\w)", sql)):
+                in_sql = {"expression", "text"} if re.search(word + _COMPARISON_WITH_TEXT, sql) else {"expression"}
+                roles.setdefault(name, set()).update(in_sql)
+        if twins := [name for name in roles if sum(name.lower() == other.lower() for other in roles) > 1]:
             raise EvalSQLError(f"DuckDB cannot tell the columns {_listed(twins)} apart. Rename one.")
         return roles
 
 
-class Table(Protocol):
-    @property
-    def sql(self) -> str:
-        """The text for a FROM clause."""
-
-    def opened(self, use: Use) -> AbstractContextManager[dict[str, str]]:
-        """Make the table readable for the block, and give `use.spellings`."""
+class Opened(NamedTuple):
+    columns: Collection[str]
+    # Where the table is a step of the query: its select as it runs, and as it would on a fresh connection.
+    select: str = ""
+    standalone_select: str = ""
 
 
-@dataclass(frozen=True)
-class EngineTable:
-    """What the engine reads by itself: a table, a view, a query or Parquet files."""
-
+class Table(NamedTuple):
+    # The text for a FROM clause.
     sql: str
-    connection: Connection
-    setup: Sequence[AbstractContextManager[object]] = ()
-
-    @contextmanager
-    def opened(self, use: Use) -> Iterator[dict[str, str]]:
-        with ExitStack() as stack:
-            for step in self.setup:
-                stack.enter_context(step)
-            # Trino keeps every name in lower case, quoted or not.
-            yield use.spellings(self.connection.columns(self.sql), caseless=self.connection.dialect == "trino")
+    # Makes the table readable until the stack closes.
+    open: Callable[[Use, ExitStack], Opened]
+    is_text: bool = False
 
 
-def find_column(name: str, available: Sequence[str], advice: str = "", *, caseless: bool = False) -> str:
+def expressions(arguments: Mapping[str, object]) -> list[str]:
+    """The user's SQL."""
+    where = arguments.get("where")
+    given = leaves([*arguments.values(), Expr(where) if isinstance(where, str) else None])
+    return [leaf.sql for leaf in given if isinstance(leaf, Expr)]
+
+
+def places_by_name(names: Sequence[str]) -> dict[str, list[int]]:
+    """Where each name stands. Of several columns named s, each is also s:1, s:2 and so on."""
+    places: dict[str, list[int]] = {}
+    for place, name in enumerate(names):
+        places.setdefault(name, []).append(place)
+    repeated = {name: found for name, found in places.items() if name and found[1:]}
+    return places | {f"{name}:{n}": [place] for name in repeated for n, place in enumerate(repeated[name], 1)}
+
+
+def differing_twins(name: str) -> str:
+    return f"The name {name!r} fits several columns, which differ. Name one by its place: '{name}:1', '{name}:2'."
+
+
+def find_column(name: str, available: Collection[str], advice: str = "", *, caseless: bool = False) -> str:
     matches = [column for column in available if column == name]
     if not matches and (caseless or PLAIN_NAME.fullmatch(name)):
         matches = [column for column in available if column.lower() == name.lower()]
         # DuckDB renames the second of `Score` and `score`, which is then the one that was meant.
-        matches += [
-            column for column in available if matches and column == f"{name}_1" and f"{name}_2" not in available
-        ]
-    if len(matches) == 1:
-        return matches[0]
-    if matches:
-        raise EvalSQLError(
-            f"The name {name!r} fits several columns: {_listed(matches)}. Name one exactly, or rename it."
-        )
-
-    from difflib import get_close_matches
-
-    folded = {column.lower(): column for column in available}
-    nearest = [folded[close] for close in get_close_matches(name.lower(), folded)]
-    mend = f" Did you mean {' or '.join(map(repr, nearest))}?" if nearest else ""
-    raise EvalSQLError(f"There is no column {name!r}.{mend} The columns are: {_listed(available)}.{advice}")
+        if matches and f"{name}_1" in available and f"{name}_2" not in available:
+            matches.append(f"{name}_1")
+    if not matches:
+        mend = did_you_mean(name, available)
+        raise EvalSQLError(f"There is no column {name!r}.{mend} The columns are: {_listed(available)}.{advice}")
+    if matches[1:]:
+        raise EvalSQLError(f"The name {name!r} fits several columns: {_listed(matches)}. Spell one exactly.")
+    return matches[0]
 
 
-def _listed(names: Sequence[str], most: int = 30) -> str:
-    return ", ".join(repr(name[:80]) for name in names[:most]) + (
-        f" and {len(names) - most} more" if len(names) > most else ""
-    )
+def _listed(names: Collection[str], most: int = 30) -> str:
+    more = f" and {len(names) - most} more" if len(names) > most else ""
+    return ", ".join(repr(name[:80]) for name in list(names)[:most]) + more

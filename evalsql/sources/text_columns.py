@@ -1,14 +1,12 @@
-"""A file's column once it is loaded, and the shapes that its values have.
+"""A file's column once it is loaded as text, and the shapes that its values have."""
 
-DuckDB's own type detection looks at a sample, turns yes and no into booleans and guesses between day and month. So
-columns are loaded as text, and get their types from all of their values.
-"""
-
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from evalsql.connections.duckdb import DuckDBConnection, literal
+from evalsql.connections.duckdb import Connector
+from evalsql.embedded import literal
 from evalsql.sources.files import File
+from evalsql.sources.template import reading
 
 _ISO_TIME = r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d(\.\d+)?)?"
 _MONTH = "(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*"
@@ -20,11 +18,12 @@ SHAPES = {
     "time": _ISO_TIME,
     "zoned time": _ISO_TIME + r" ?(Z|UTC|[+-]\d\d(:?\d\d)?)",
     # Leading zeros, or more digits than a number keeps.
-    "code": r"[+-]?0\d+([.,]\d+)?|-?\d{19,}",
+    "code": r"[+-]?0\d+([.,]\d+)?|[+-]?\d{19,}",
     "point or thousands": _LEADING_GROUP + r"\.\d{3}",
     "comma or thousands": _LEADING_GROUP + r",\d{3}",
     "whole": r"(0|-?[1-9]\d{0,14})\.0",
-    "point": rf"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?|{_LEADING_GROUP}((,\d{{3}})+\.\d+|(,\d{{3}}){{2,}})",
+    "no mark": r"[+-]?\d+([eE][+-]?\d+)?",
+    "point": rf"[+-]?(\d+\.\d*|\.\d+)([eE][+-]?\d+)?|{_LEADING_GROUP}((,\d{{3}})+\.\d+|(,\d{{3}}){{2,}})",
     "comma": rf"[+-]?\d*,\d+([eE][+-]?\d+)?|{_LEADING_GROUP}((\.\d{{3}})+,\d+|(\.\d{{3}}){{2,}})",
     "boolean": "(?i)true|false",
     "yes or no": "(?i)yes|no",
@@ -34,111 +33,88 @@ SHAPES = {
     "no value": r"(?i)na|n/a|#n/a|<na>|null|nan|nat|\\n",
     "none": "None",
 }
-NUMBERS = {"integer", "whole", "point", "comma", "point or thousands", "comma or thousands"}
-_SPACES = " \t\u00a0"
+DOUBTFUL = {"point or thousands", "comma or thousands"}
+NUMBERS = {"integer", "whole", "no mark", "point", "comma", *DOUBTFUL}
 
 
 @dataclass
 class Column:
     name: str
-    roles: Collection[str]
+    roles: set[str]
+    place: int
     source: File
-    connection: DuckDBConnection
+    connection: Connector
     table: str
-    index: int
-    # Whether the file gave it a type, so that it is not text.
-    typed: bool
-
-    # An example of each shape, and the rest of what `survey` finds.
+    # JSON's lists and objects keep their types.
+    is_nested: bool
+    # A summary's keys are as evalsql wrote them: no space is padding, and no word means a missing value.
+    is_verbatim: bool
+    # An example of each shape.
     shapes: dict[str, str] = field(default_factory=dict)
-    padded: bool = False
+    is_padded: bool = False
+    has_missing: bool = False
     has_comma: bool = False
-    # Whether every number in it is written as DuckDB would write it back.
-    round_trips: bool = True
+    # Whether loading left some of its numbers as text.
+    has_unparsed: bool = False
     # Why it stays text though every value is a number.
     kept_as_text: str | None = None
 
-    @property
-    def title(self) -> str:
-        return f"Column {self.name!r} of {self.source.name}"
+    def __post_init__(self) -> None:
+        self.title = f"Column {self.name!r} of {self.source.name}"
+        self.stored, self.number = f"text_{self.place}", f"number_{self.place}"
+        self.is_label = bool(self.roles & {"key", "class"})
+        self.is_measure = "number" in self.roles and not (self.is_nested or self.is_label or "time" in self.roles)
+        self.missing = ["", *(self.source.missing or ())]
 
     @property
-    def is_label(self) -> bool:
-        return "key" in self.roles or "class" in self.roles
+    def text(self) -> str:
+        is_clean = not (self.is_padded or self.has_missing)
+        return self.stored if is_clean else reading().cleaned(self.stored, self.missing, self.is_padded)
 
     @property
-    def parsed_on_load(self) -> bool:
-        """Millions of scores are far quicker to keep as doubles. Only the doubtful ones are then kept as text."""
-        return "number" in self.roles and not (self.typed or self.is_label or "time" in self.roles)
+    def present_text(self) -> str:
+        """The text, where a word for no value is taken at its word."""
+        return f"case when not {self.matches('no value', 'none')} then {self.text} end"
 
     @property
     def kinds(self) -> set[str]:
         """The shapes, without those that mean no value beside numbers, booleans or dates."""
         return set(self.shapes) - {"no value", "none"}
 
-    @property
-    def missing(self) -> str:
-        return ", ".join(map(literal, ("", *(self.source.missing or ()))))
+    def has_only(self, kinds: set[str]) -> bool:
+        return bool(self.kinds) and self.kinds <= kinds
 
-    @property
-    def stored(self) -> str:
-        return f"text_{self.index}"
-
-    @property
-    def text(self) -> str:
-        text = trimmed(self.stored) if self.padded else self.stored
-        return (
-            f"case when {text} not in ({self.missing}) then {text} end" if self.padded or self.source.missing else text
-        )
-
-    @property
-    def present_text(self) -> str:
-        """The text, where a word for no value is taken at its word."""
-        return f"case when not {matches(self.text, 'no value', 'none')} then {self.text} end"
+    def matches(self, *shapes: str) -> str:
+        return f"regexp_full_match({self.text}, {literal('|'.join(f'(?:{SHAPES[shape]})' for shape in shapes))})"
 
     def cast(self, kind: str) -> str:
         return f"try_cast({self.text} as {kind})"
 
-    def first(self, sql: str, where: str = "true") -> object:
-        rows = self.connection.fetch(f"select {sql} from {self.table} where {where} limit 1")
-        return rows[0][0] if rows else None
+    def ask(self, aggregate: str, where: str = "true") -> object:
+        """An aggregate over the column's distinct texts."""
+        texts = f"with texts as materialized (select distinct {self.text} as {self.stored} from {self.table})"
+        return self.connection.fetch(f"{texts} select {aggregate} from texts where {where}")[0][0]
+
+    def tells_apart(self, value: str, where: str = "true") -> bool:
+        """Whether different texts keep different values."""
+        return bool(self.ask(f"count(distinct {value}) = count({value})", where))
+
+    def first_unread(self, value: str) -> object:
+        """A text, if there is one, that would turn into NULL."""
+        return self.ask(f"min({self.present_text})", f"({value}) is null")
 
 
-def trimmed(sql: str) -> str:
-    # Trimming is slow, and most values need none.
-    padded = " or ".join(f"{end}({sql}, '{space}')" for end in ("prefix", "suffix") for space in _SPACES)
-    return f"case when {padded} then trim({sql}, '{_SPACES}') else {sql} end"
-
-
-def matches(sql: str, *shapes: str) -> str:
-    return f"regexp_full_match({sql}, {literal('|'.join(f'(?:{SHAPES[shape]})' for shape in shapes))})"
-
-
-def survey(columns: Sequence[Column]) -> None:
+def survey(columns: Sequence[Column], *, is_json: bool) -> None:
     """Find the shapes of all the columns' values, in one query."""
-    if not columns:
-        return
-    raws = " union all ".join(
-        f"select distinct {place} as place, {column.stored} as raw from {column.table} where raw is not null"
-        for place, column in enumerate(columns)
-    )
-    keys = [place for place, column in enumerate(columns) if "key" in column.roles]
-    tests = " ".join(f"when {matches('text', shape)} then '{shape}'" for shape in SHAPES)
-    shape_sql = f"case when text in ({columns[0].missing}) then null {tests} else 'word' end"
-    found = columns[0].connection.fetch(f"""
-        with texts as (select place, raw, {trimmed("raw")} as text from ({raws})),
-        shaped as (select *, {shape_sql} as shape from texts)
-        select place, shape, min(text), bool_or(text <> raw or text = ''), bool_or(contains(text, ',')),
-            bool_and(case when place in {keys} then text = try_cast(text as double)::varchar end)
-        from shaped group by place, shape order by shape
-    """)
-    for place, shape, example, padded, has_comma, round_trips in found:
+    found = columns[0].connection.fetch(reading().survey(columns, SHAPES)) if columns else []
+    for place, shape, example, is_padded, has_comma, has_unparsed in found:
         column = columns[place]
-        column.padded |= padded
+        column.is_padded |= is_padded
+        column.has_missing |= shape is None
         column.has_comma |= has_comma
-        # None is often a class or a setting; and once the user has said what is missing, so may NA be.
-        if column.is_label and (shape == "none" or (shape == "no value" and column.source.missing is not None)):
-            shape = "word"
-        if shape is not None:
-            column.shapes[shape] = example
-            column.round_trips &= shape not in NUMBERS or bool(round_trips)
+        column.has_unparsed |= has_unparsed and shape is not None
+        # None is often a class or a setting. So may NA be, where the user or the format has its own null.
+        has_own_null = column.source.missing is not None or (is_json and example != "NaN")
+        is_word = column.is_verbatim or (column.is_label and (shape == "none" or has_own_null))
+        if shape:
+            column.shapes["word" if is_word and shape in ("none", "no value") else shape] = example

@@ -99,4 +99,5 @@ def _writes(sql: str, tokens: list[Any], dialect: str) -> bool:
 def _sqlglot_dialect(dialect: str) -> Any:
     from sqlglot import Dialect
 
+    macros(dialect).engine()  # Refuses an unknown dialect.
     return Dialect.get_or_raise("mysql" if dialect == "mariadb" else dialect)

@@ -1,20 +1,18 @@
 """A workbook's sheet as a CSV file, so that both are read by the same rules."""
 
 import csv
-from collections.abc import Collection
-from pathlib import Path
+import io
 from typing import Any
 
-from evalsql.errors import EvalSQLError
-from evalsql.rows import import_extra
+from evalsql.errors import EvalSQLError, import_extra
 from evalsql.sources.files import File, option
 
 
-def write_sheet(source: File, path: str, wanted: Collection[str], target: Path) -> None:
+def sheet_as_csv(source: File, path: str, wanted: set[str]) -> bytes:
     calamine = import_extra("python_calamine", "xlsx")
     try:
         with calamine.CalamineWorkbook.from_path(path) as book:
-            sheets = _candidates(source, book, {name.lower() for name in wanted})
+            sheets = _candidates(source, book, wanted)
     except calamine.CalamineError as error:
         raise EvalSQLError(f"Cannot read {source.name} as a workbook: {error}") from error
     if len(sheets) > 1:
@@ -22,10 +20,10 @@ def write_sheet(source: File, path: str, wanted: Collection[str], target: Path) 
             f"{source.name} has several sheets: {', '.join(map(repr, sheets))}. "
             f"Choose one with {option('sheet', next(iter(sheets)))}."
         )
-    with target.open("w", encoding="utf-8", newline="") as text:
-        for rows in sheets.values():
-            texts = ([_cell_text(cell, source.decimal or ".") for cell in row] for row in rows)
-            csv.writer(text, lineterminator="\n").writerows(texts)
+    text = io.StringIO()
+    for rows in sheets.values():
+        csv.writer(text).writerows([_cell_text(cell, source.decimal or ".") for cell in row] for row in rows)
+    return text.getvalue().encode()
 
 
 def _candidates(source: File, book: Any, wanted: set[str]) -> dict[str, list[list[object]]]:
@@ -57,7 +55,5 @@ def _rows(sheet: Any) -> list[list[object]]:
 
 
 def _cell_text(value: object, decimal: str) -> str:
-    if not isinstance(value, float):
-        return str(value)
     # A workbook keeps every number as a float.
-    return str(value).removesuffix(".0").replace(".", decimal)
+    return str(value).removesuffix(".0").replace(".", decimal) if isinstance(value, float) else str(value)

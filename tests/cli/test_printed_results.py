@@ -13,7 +13,7 @@ import evalsql
 from evalsql.output.cells import key_text, number_text
 from evalsql.output.formats import csv_lines, json_lines, markdown_lines
 from evalsql.result import Result
-from evalsql.rows import FetchedRows
+from evalsql.rows import Rows
 
 GROUPED = {"g": list("aabb"), "y": [1, 0, 1, 1], "s": [0.8, 0.2, 0.6, None]}
 
@@ -23,7 +23,7 @@ def scored(data=GROUPED, **arguments):
 
 
 def with_keys(*keys):
-    return Result("binary_metrics", {}, "", FetchedRows(["key", "n", "mcc"], [(key, 1, -0.5) for key in keys]))
+    return Result("binary_metrics", {}, "", Rows(["key", "n", "mcc"], [(key, 1, -0.5) for key in keys]))
 
 
 def words(result):

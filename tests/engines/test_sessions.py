@@ -5,6 +5,7 @@ import os
 import signal
 import threading
 import traceback
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from datetime import UTC, date, datetime
 from urllib.parse import quote, urlsplit
@@ -63,6 +64,16 @@ def test_a_transaction_is_left_as_found(engine):
         assert (recall(table, con), recall(table, engine.con)) == (0.75, 0.5)
         con.commit()
         assert recall(table, engine.con) == 0.75
+
+
+@pytest.mark.engines(*SERVERS)
+def test_threads_that_share_a_connection_each_get_their_own_result(engine):
+    table = engine.table({"y": [1] * 16, "s": [place / 16 for place in range(16)]})
+    for con, in_transaction in drivers(engine):
+        with ThreadPoolExecutor(8) as pool:
+            found = pool.map(lambda place, con=con: recall(table, con, threshold=place / 16), range(16))
+            assert list(found) == [1 - place / 16 for place in range(16)]
+        assert not in_transaction()
 
 
 @pytest.mark.engines("sqlite")

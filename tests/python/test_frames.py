@@ -18,7 +18,8 @@ import pytest
 
 import evalsql
 from evalsql import EvalSQLError, expr, query
-from evalsql.connections.duckdb import embedded, open_file
+from evalsql.connections import connect
+from evalsql.connections.duckdb import embedded
 from evalsql.sources import held
 
 DATA = {"y": [1, 0, 1, 0, None], "s": [0.9, 0.6, 0.25, 0.125, 0.5], "g": ["b", "b", "a", None, "a"]}
@@ -95,32 +96,10 @@ def test_a_small_call_imports_no_large_library(tmp_path):
             for con in [None, duckdb.connect()]:
                 result = evalsql.binary_metrics(source, con=con, where="s > 0", **{ARGUMENTS})
                 assert result.table.tuples() == {EXPECTED}
-        print([name for name in ["pandas", "numpy", "pyarrow", "sqlglot", "chardet"] if name in sys.modules])
+        print([name for name in ["pandas", "numpy", "pyarrow", "sqlglot"] if name in sys.modules])
     """
     assert python(script, cwd=tmp_path) == "[]"
     assert [path.name for path in tmp_path.iterdir()] == ["p.csv"]
-
-
-def test_arrays_and_pandas_need_no_pyarrow():
-    script = f"""
-        import sys
-        class NoArrow:
-            def find_spec(self, name, path, target=None):
-                if name == "pyarrow":
-                    raise ModuleNotFoundError(name)
-        sys.meta_path.insert(0, NoArrow())
-        import evalsql, numpy, pandas
-        frame = pandas.DataFrame({DATA})
-        arrays = {{name: frame[name].to_numpy() for name in frame}}
-        for source in [frame, frame.convert_dtypes(), frame.astype("category"), arrays]:
-            result = evalsql.binary_metrics(source, **{ARGUMENTS})
-            assert result.table.tuples() == {EXPECTED}
-        try:
-            result.arrow()
-        except evalsql.EvalSQLError as error:
-            print(error)
-    """
-    assert "evalsql[arrow]" in python(script)
 
 
 @pytest.mark.parametrize(
@@ -132,7 +111,7 @@ def test_arrays_and_pandas_need_no_pyarrow():
         (DATA | {"s": [0.5]}, "differ in length"),
         (DATA | {"s": np.zeros((5, 2))}, "one dimension"),
         ({"y": [1], "ss": [1], "g": [1]}, "no column 's'. Did you mean 'ss'"),
-        (pd.DataFrame([[1, 1, 1, 1]], columns=["y", "s", "s", "g"]), "several columns"),
+        (pd.DataFrame([[1, 1, 0, 1]], columns=["y", "s", "s", "g"]), "several columns"),
         (pl.LazyFrame(DATA).with_columns(pl.col("g").cast(pl.Int8)), "Polars"),
         (query("select 1; select 2"), "one select"),
         (query("drop table t"), "one select"),
@@ -206,7 +185,7 @@ def test_a_database_file_is_opened_read_only(tmp_path):
     with duckdb.connect(path) as con:
         con.execute(f"create table t as {SELECT}")
     assert counts("t", con=path) == EXPECTED
-    with open_file(path) as connection, pytest.raises(EvalSQLError, match="read-only"):
+    with connect(path) as connection, pytest.raises(EvalSQLError, match="read-only"):
         connection.fetch("drop table t")
     with duckdb.connect(path) as con:
         con.execute("begin transaction read only")
@@ -214,8 +193,7 @@ def test_a_database_file_is_opened_read_only(tmp_path):
 
 
 def test_the_embedded_database_spills_outside_the_working_folder():
-    with embedded() as connection:
-        ((folder,),) = connection.fetch("select current_setting('temp_directory')")
+    ((folder,),) = embedded().fetch("select current_setting('temp_directory')")
     assert os.path.isabs(folder) and "evalsql-" in folder  # noqa: PTH117
 
 
@@ -293,7 +271,18 @@ def test_a_spark_frame_runs_on_its_session_and_stays_cached(engine):
 
 
 def test_polars_types_that_arrow_lacks():
-    frame = pl.DataFrame({"y": pl.Series([1, 0], dtype=pl.Int128), "g": pl.Series([object()] * 2, dtype=pl.Object)})
-    assert evalsql.binary_metrics(frame, label="y", prediction="y").value("tp") == 1
+    frame = pl.DataFrame(
+        {"y": pl.Series([1, 0], dtype=pl.Int128), "p": [1, 0], "g": pl.Series([object()] * 2, dtype=pl.Object)}
+    )
+    assert evalsql.binary_metrics(frame, label="y", prediction="p").value("tp") == 1
     with pytest.raises(EvalSQLError, match="Python objects"):
-        evalsql.binary_metrics(frame, label="y", prediction="y", by="g")
+        evalsql.binary_metrics(frame, label="y", prediction="p", by="g")
+
+
+def test_columns_of_one_name_are_one_if_equal_and_else_can_each_be_named():
+    frame = pd.DataFrame([[1, 0.9, 0.9, 0.1, 0.9]], columns=["y", "s", "s", "t", "t"])
+    for source in [frame, pa.table([frame.iloc[:, place] for place in range(5)], names=list(frame.columns))]:
+        assert counts(source, by=None) == counts(source, by=None, score="t:2") == [(1, 0, 1, 0)]
+        assert counts(source, by=None, score="t:1") == [(1, 0, 0, 0)]
+        with pytest.raises(EvalSQLError, match="'t:1', 't:2'"):
+            counts(source, by=None, score="t")

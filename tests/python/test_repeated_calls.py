@@ -1,51 +1,24 @@
-"""A report on a small frame keeps its plan. Nothing of one call's rows may stay behind in it."""
+"""Nothing of one call's rows stays behind for the next."""
 
 from concurrent.futures import ThreadPoolExecutor
 
-import duckdb
 import pyarrow as pa
 import pytest
 
 import evalsql
-from evalsql.connections.duckdb.connection import MOST_FETCHED_ROWS
-from evalsql.connections.duckdb.prepared import _prepared
-from tests.closeness import close
-from tests.engines.calls import Table, all_calls
-
-CALLS = [
-    call
-    for call in all_calls()
-    if not call.table.types and not any(isinstance(value, Table) for value in call.arguments.values())
-]
+from evalsql.connections.duckdb import MOST_FETCHED_ROWS
 
 
-def outcome(call, table, con):
-    try:
-        return getattr(evalsql, call.report)(table, con=con, **call.arguments).rows()
-    except evalsql.EvalSQLError as error:
-        return [{"error": str(error).split("\n")[0]}]
-
-
-@pytest.mark.parametrize("call", CALLS, ids=str)
-def test_a_kept_plan_gives_what_a_new_one_does(call):
-    whole, con = pa.table(call.table.columns), duckdb.connect()
-    for table in (whole[len(whole) // 2 :], whole):
-        expected = outcome(call, table, con)
-        assert outcome(call, table, None) == [close(row, rel=1e-9, abs=1e-12) for row in expected]
-
-
-def test_the_plan_is_kept_through_an_error_and_across_threads():
+def test_a_repeated_call_sees_its_own_rows_after_an_error_and_across_threads():
     def recall(missed, label=1):
         table = pa.table({"y": [label] * (missed + 1), "s": [0.9] + [0.1] * missed})
         return evalsql.binary_metrics(table, label="y", score="s").value("recall")
 
     assert recall(0) == 1
-    planned = _prepared.cache_info().misses
     with pytest.raises(evalsql.EvalSQLError, match='holds "7"'):
         recall(0, label=7)
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(recall, range(40))) == [1 / (missed + 1) for missed in range(40)]
-    assert _prepared.cache_info().misses == planned
 
 
 @pytest.mark.parametrize(
@@ -60,8 +33,8 @@ def test_the_plan_is_kept_through_an_error_and_across_threads():
     ids=lambda keys: str(keys.type),
 )
 def test_values_arrive_exactly(keys):
-    table = pa.table({"it's": keys, "y": [1] * len(keys)})
-    found = evalsql.binary_metrics(table, label="y", prediction="y", by="it's").rows()
+    table = pa.table({"it's": keys, "y": [1] * len(keys), "p": [1] * len(keys)})
+    found = evalsql.binary_metrics(table, label="y", prediction="p", by="it's").rows()
     assert sorted(repr(row["it's"]) for row in found) == sorted(map(repr, keys.to_pylist()))
 
 

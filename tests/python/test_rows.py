@@ -6,10 +6,8 @@ import duckdb
 import pytest
 
 import evalsql
-from evalsql.connections.duckdb import DuckDBConnection, embedded
-from evalsql.connections.duckdb.connection import MOST_FETCHED_ROWS
-from evalsql.connections.duckdb.stored_rows import StoredRows
-from evalsql.rows import FetchedRows, class_order
+from evalsql.connections.duckdb import MOST_FETCHED_ROWS, Connector, embedded
+from evalsql.rows import Rows, class_order
 
 LONG = MOST_FETCHED_ROWS + 1000
 NAMES = ["Key", "actual", "x", "n", "recall"]
@@ -24,10 +22,8 @@ SQL = f"""
 
 @pytest.mark.parametrize("classes", [[], ["it's", 10.0]])
 def test_stored_and_fetched_rows_sort_alike(classes):
-    with embedded() as connection:
-        stored = connection.run(SQL)
-    assert isinstance(stored, StoredRows)
-    fetched = FetchedRows(stored.columns, stored.tuples())
+    stored = embedded().run(SQL)
+    fetched = Rows(stored.columns, stored.tuples())
     stored, fetched = (rows.arranged(NAMES, {"actual": class_order(classes)}) for rows in (stored, fetched))
 
     assert repr(stored.tuples()) == repr(fetched.tuples())
@@ -35,16 +31,16 @@ def test_stored_and_fetched_rows_sort_alike(classes):
     order = ["it's", "10", "-1.5", "9", "Cat", "nan"] if classes else ["-1.5", "9", "10", "Cat", "it's", "nan"]
     assert list(dict.fromkeys(row[1] for row in stored.tuples())) == [*order, None]
     assert stored.df().equals(fetched.df())
-    assert stored.pl().equals(fetched.pl())
+    assert repr(stored.arrow().to_pylist()) == repr(fetched.arrow().to_pylist())
+    assert repr(list(stored)) == repr(list(fetched))
     assert stored.arrow().schema == fetched.arrow().schema
     assert stored.tuples(2) == fetched.tuples(2) == pickle.loads(pickle.dumps(stored)).tuples(2)
 
 
 def test_a_long_result_outlives_the_users_connection():
     with duckdb.connect() as con:
-        rows = DuckDBConnection(con).run(SQL)
+        rows = Connector(con).run(SQL)
         assert con.execute("show all tables").fetchall() == []
-    assert isinstance(rows, StoredRows)
     assert len(rows) == len(rows.tuples()) == rows.arrow().num_rows == LONG
     assert rows.tuples(1) == [("b", "10", None, 0, None)]
 
@@ -58,11 +54,11 @@ def test_a_long_result_outlives_its_source(tmp_path):
 
 
 def test_rows_without_n_keep_their_order():
-    assert FetchedRows(["a"], [(2,), (1,)]).arranged(["a"], {}).tuples() == [(2,), (1,)]
+    assert Rows(["a"], [(2,), (1,)]).arranged(["a"], {}).tuples() == [(2,), (1,)]
 
 
 def test_a_key_of_mixed_types():
-    rows = FetchedRows(["a", "n"], [("x", 1), (None, 1), (10, 1), (9.5, 1)]).arranged(["a", "n"], {})
+    rows = Rows(["a", "n"], [("x", 1), (None, 1), (10, 1), (9.5, 1)]).arranged(["a", "n"], {})
     assert rows.arrow()["a"].to_pylist() == ["9.5", "10", "x", None]
 
 

@@ -6,18 +6,21 @@ import io
 import json
 import subprocess
 import sys
+import tempfile
 from datetime import date, datetime
 
 import duckdb
 import openpyxl
+import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import evalsql
 from evalsql import EvalSQLError
-from evalsql.output.formats import csv_lines
+from evalsql.output.formats import csv_lines, json_lines
 from evalsql.sources import file, held
+from tests.workspace import ROOT
 
 ROWS = [
     ["label", "score", "city"],
@@ -36,17 +39,6 @@ def text(rows=ROWS, delimiter=",", end="\n"):
 def counts(source, **arguments):
     arguments = {"label": "label", "score": "score", "metrics": ["tp", "fp", "fn", "tn"]} | arguments
     return evalsql.binary_metrics(source, **arguments).table.tuples()
-
-
-@pytest.fixture
-def save(tmp_path):
-    def save(content, name="predictions.csv"):
-        path = tmp_path / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return path
-
-    return save
 
 
 FORMS = {
@@ -69,6 +61,12 @@ FORMS = {
     "spaces": text([[f" {cell} " for cell in row] for row in ROWS]),
     "header in capitals": text([["LABEL", "Score", "City"], *ROWS[1:]]),
     "header again": text(ROWS[:3]) + text([ROWS[0], *ROWS[3:]]),
+    "header again, after a byte-order mark": text(ROWS[:3]).encode("utf-8-sig")
+    + text([ROWS[0], *ROWS[3:]]).encode("utf-8-sig"),
+    "header again, quoted, after a byte-order mark": text(ROWS[:3]) + '\ufeff"label","score","city"\n' + text(ROWS[3:]),
+    "header again, with spaces": text(ROWS[:3], ", ") + text([ROWS[0], *ROWS[3:]], ", "),
+    "header again, in capitals": text(ROWS[:3]) + text([["Label", "SCORE", "City"], *ROWS[3:]]),
+    "a column twice": text([[*row, row[1]] for row in ROWS]),
     "booleans": text(
         [ROWS[0], *([word, *row[1:]] for word, row in zip(["TRUE", "False", "true", "FALSE"], ROWS[1:], strict=True))]
     ),
@@ -82,6 +80,54 @@ FORMS = {
 @pytest.mark.parametrize("form", FORMS)
 def test_a_saved_form_gives_the_clean_result(save, form):
     assert counts(save(FORMS[form]), by="city") == EXPECTED
+
+
+def assert_the_sql_stands_alone(report, source, **arguments):
+    result = getattr(evalsql, report)(source, **arguments)
+    for sql in [result.sql, evalsql.render(report, source, **arguments)]:
+        pasted = duckdb.connect().execute(sql).fetchall()
+        assert sorted(pasted, key=repr) == sorted(result.table.tuples(), key=repr)
+
+
+@pytest.fixture
+def temporary_folder(tmp_path_factory, monkeypatch):
+    """Rendered SQL leaves its copies there."""
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path_factory.mktemp("temporary")))
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_a_forms_sql_gives_the_same_rows_on_a_fresh_duckdb(save, temporary_folder, form):
+    arguments = {"label": "label", "score": "score", "by": "city", "metrics": ["tp", "fp", "roc_auc"]}
+    assert_the_sql_stands_alone("binary_metrics", save(FORMS[form]), **arguments)
+
+
+def test_the_readmes_example_gives_the_same_rows_on_a_fresh_duckdb():
+    arguments = {"label": "actual", "prediction": "predicted", "positive": "yes"}
+    assert_the_sql_stands_alone("binary_metrics", ROOT / "fixtures/spam.csv", **arguments)
+
+
+def test_the_sql_of_every_kind_of_file_stands_alone(save, tmp_path, temporary_folder):
+    arguments = {"label": "label", "score": "score", "metrics": ["tp", "fp"]}
+    save(text(), "parts/shop=007/a.csv")
+    save(text(delimiter=";"), "parts/shop=7/b.csv")
+    for source, more in [
+        (workbook(tmp_path / "p.xlsx", data=[["Week 3"], *ROWS]), {"by": "city"}),
+        (save(gzip.compress(text().encode()), "unnamed"), {"by": "CITY"}),
+        (save('{"label": "no", "score": 0.9, "a": {"b": 1}}', "p.json"), {"positive": "no", "where": "a.b = 1"}),
+        (tmp_path / "parts", {"by": "shop"}),
+        (save(times("13/02/2024", "01/03/2024"), "times.csv"), {"time": "at", "every": "month"}),
+        (file(save("label;score;w\n1;0,9;1.234\n0;-9;1\n0;0,7; 2\n"), missing="-9"), {"weight": "w"}),
+    ]:
+        assert_the_sql_stands_alone("binary_metrics", source, **arguments, **more)
+    ranked = {"query_id": "q", "item": "d", "relevance": "r", "score": "s", "metrics": "mrr"}
+    results, judgments = save("q,d,s\n1,7.0,.9\n1,8.0,.1\n", "run.csv"), save("q;d;r\n1;8;1\n", "judged.csv")
+    assert_the_sql_stands_alone("ranking_metrics", results, judgments=judgments, **ranked)
+
+
+def test_a_held_files_sql_outlasts_the_block(save):
+    with held(save(text())) as source:
+        result = evalsql.binary_metrics(source, label="label", score="score", metrics="tp")
+    assert duckdb.connect().execute(result.sql).fetchall() == [(4, 0, 1)]
 
 
 @pytest.mark.parametrize("name", ["p.csv.gz", "p.gz", "P.CSV.GZ"])
@@ -324,9 +370,13 @@ def test_date_format(save):
     ("content", "message"),
     [
         ("label,score\n1,0.9\n1,0.9,5\n0,0.1\n", "Line: 3"),
+        ("label,score,note\n1,0.9,a\n1,0,9,\n", "Line: 3"),
+        ("label;score;note\r\n1;0;9;\r\n1;0.9;\r\n", "Line: 2"),
+        ("label,score,note\n1,0.9,\n1,0,9,", "Line: 3"),
+        ("label,score\n1,0.9\nscore,label\n0,1\n", "another order"),
         ("label,score\n1,0.9\n1\n0,0.1\n", "Line: 3"),
         ('label,score,key\n1,0.9,"a\n0,0.1,b\n', "quote"),
-        ("label,score,score\n1,0.9,0.1\n", "several columns"),
+        ("label,score,score\n1,0.9,0.1\n", "several columns.*'score:1', 'score:2'"),
         ("1,0.9\n0,0.1\n", "no column 'label'.*--skip"),
         ("label:score\n1:0.9\n", "--delimiter"),
         ("", "is empty"),
@@ -500,3 +550,172 @@ def test_a_summary_saved_as_csv_keeps_its_keys(save):
     summary = evalsql.binary_summary({"g": keys, "y": [1] * 5, "s": [0.5] * 5}, label="y", score="s", by="g")
     result = evalsql.binary_metrics(save("".join(csv_lines(summary))), summary=True, by="g")
     assert [row["g"] for row in result.rows()] == keys
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        ["", "a", "a ", None],
+        [" 1", "1", "NA", None],
+        ["1", "NA", None],
+        ["True", "true"],
+        ["\n", "a\n \nb", "a\nb", "a\r\nb"],
+        [False, True, None],
+        [9, 10, None],
+        [0.5, 1.125, None],
+        [date(2024, 1, 2), None],
+    ],
+    ids=repr,
+)
+@pytest.mark.parametrize(("write", "name"), [(csv_lines, "s.csv"), (json_lines, "s.json")])
+def test_a_saved_summary_has_every_group(save, keys, write, name):
+    rows = {"g": keys, "y": [1] * len(keys), "s": [0.5] * len(keys)}
+    summary = evalsql.binary_summary(pa.table(rows), label="y", score="s", by="g")
+    result = evalsql.binary_metrics(save("".join(write(summary)), name), summary=True, by="g")
+    assert [(row["g"], row["n"]) for row in result.rows()] == [(key, 1) for key in keys]
+
+
+def test_a_summary_of_version_1_opens_from_its_file():
+    result = evalsql.binary_metrics(ROOT / "tests/summary_version_1.csv", summary=True, metrics=["tp", "fn", "tn"])
+    assert result.table.tuples() == [(5, 2, 1, 1.5, 3)]
+
+
+@pytest.mark.parametrize("delimiter", ",;|\t")
+@pytest.mark.parametrize(
+    "rows",
+    [
+        'label,score,t\n1,.9,"abc\n0,.1,x\n1,.2,y\n0,.95,5 in"\n',
+        't,label,score\n"abc,1,.9\nx,0,.1\n\ny,1,.2\n5 in",0,.95\n',
+        'label,t,score\r\n1,x,.9\r\n0,",.1\r\n1,",.2\r\n0,y,.95\r\n',
+    ],
+)
+def test_stray_quotes_swallow_no_rows(save, rows, delimiter):
+    path = save(rows.replace(",", delimiter))
+    with pytest.raises(EvalSQLError, match="quote=''"):
+        counts(path)
+    assert counts(file(path, quote="")) == [(4, 0, 1, 1, 1, 1)]
+
+
+def test_prose_of_several_lines_is_one_field(save):
+    prose = ["Hello\nWell, yes, I do", "One, two, three, four\n\nfive", "a\nb"]
+    assert counts(save("label,score,t\n" + "".join(f'1,.9,"{each}"\n' for each in prose))) == [(3, 0, 3, 0, 0, 0)]
+
+
+def test_each_of_two_columns_of_one_name_can_be_named(save):
+    path = save("label,score,score\n1,0.9,0.1\n")
+    assert (counts(path, score="score:1"), counts(path, score="score:2")) == (
+        [(1, 0, 1, 0, 0, 0)],
+        [(1, 0, 0, 0, 1, 0)],
+    )
+
+
+@pytest.mark.parametrize("name", ["b.csv.zst", "b.csv.bz2", "b.zip", "b.orc", "deep/b.avro"])
+def test_a_part_that_cannot_be_read_is_never_passed_over(save, tmp_path, name):
+    save(text())
+    save(b"\x28\xb5\x2f\xfd", name)
+    with pytest.raises(EvalSQLError, match=name):
+        counts(tmp_path)
+
+
+def test_a_folder_is_read_whole_but_for_notes(save, tmp_path):
+    save(text(), "elsewhere/a.csv")
+    for name in ["a.csv", "a.csv.1", "part-00000", "README.md", "LICENSE", "a.csv.md5", "chart.png"]:
+        save(text(), f"out/{name}")
+    (tmp_path / "out/linked").symlink_to(tmp_path / "elsewhere")
+    assert counts(tmp_path / "out")[0][0] == 4 * 4
+
+
+def test_a_glob_passes_over_unfinished_parts_as_the_folder_does(save, tmp_path):
+    for name in ["a.csv", "_temporary/0/a.csv", "_SUCCESS", "_committed_12", ".a.csv.crc"]:
+        save(text(), f"out/{name}")
+    out = tmp_path / "out"
+    expanded = sorted(out.glob("[!.]*"))
+    for source in [out, f"{out}/*", f"{out}/**", f"{out}/**/*.csv", f"{tmp_path}/o*/*", f"{tmp_path}/o*/**", expanded]:
+        assert counts(source, by="city") == EXPECTED
+    assert counts(f"{out}/_temporary/*/*.csv", by="city") == EXPECTED
+
+
+def test_files_that_are_named_like_bookkeeping_are_read_when_asked_for(save, tmp_path):
+    paths = [save(text(), name) for name in ["_temporary/a.csv", "_old/a.csv", "_base.csv", "a.csv"]]
+    assert counts(paths[1:])[0][0] == 12
+    assert counts(f"{tmp_path}/*.csv")[0][0] == 8
+    assert counts(paths[0])[0][0] == 4
+
+
+def test_parquet_parts_with_a_column_of_numbers_and_of_text(tmp_path):
+    def write(name, label):
+        duckdb.connect().execute(f"copy (select {label} as y, '1' as p) to '{tmp_path / name}'")
+
+    write("a.parquet", "'1'")
+    write("b.parquet", "null::double")
+    assert evalsql.multiclass_metrics(tmp_path, label="y", prediction="p").value("accuracy") == 1
+    write("b.parquet", "1::double")
+    with pytest.raises(EvalSQLError, match=r"'y' is text in some files but not in .*b\.parquet"):
+        evalsql.multiclass_metrics(tmp_path, label="y", prediction="p")
+
+
+@pytest.mark.parametrize(
+    ("cities", "encoding"),
+    [
+        (["Казань", "Москва"], "cp1251"),
+        (["Αθήνα", "Πάτρα"], "cp1253"),
+        (["Tromsø", "Århus"], "cp1252"),
+        (["forêt", "naïve"], "cp1252"),
+        (["£5", "€5"], "cp1252"),
+        (["Zürich", "😀"], "utf-16"),
+    ],
+)
+def test_an_encoding_needs_no_option(save, cities, encoding):
+    path = save(text([ROWS[0], *(["1", "0.9", city] for city in cities)]).encode(encoding))
+    assert [row[0] for row in counts(path, by="city")] == cities
+
+
+def test_utf_16_with_no_mark_names_the_option(save):
+    path = save(text().encode("utf-16-le"))
+    with pytest.raises(EvalSQLError, match="--encoding"):
+        counts(path)
+    assert counts(file(path, encoding="utf-16-le"), by="city") == EXPECTED
+
+
+@pytest.mark.parametrize("rows_between", [0, 100_000])
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_stray_byte_in_utf_8_is_refused(save, rows_between, order):
+    rows = [b"1,0.9,Bern,caf\xe9\n", b"1,0.9,Bern,tea\n" * rows_between, "1,0.9,Zürich,tea\n".encode()]
+    with pytest.raises(EvalSQLError, match="--encoding"):
+        counts(save(b"label,score,city,note\n" + b"".join(rows[::order])), where="city <> 'Zürich'")
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "0;0.0000\n1;1.0000\n2;2.0000",
+        "0;0.000\n1;1.000\n2;2.000",
+        "0;0,000\n1;1,000\n2;2,000",
+        "+1;1\n1;+1\n-1;-1",
+        "1;1.000000000000000000e+00\n10;1e1",
+        "0.5;0.5000\n1;1.0000",
+        "1;1.0000\n2;+2\nother;other",
+        "123456789012345678;123456789012345678\n1;1.0",
+    ],
+)
+def test_a_class_is_a_number_however_it_is_written(save, rows):
+    assert evalsql.multiclass_metrics(save(f"y;p\n{rows}\n"), label="y", prediction="p").value("accuracy") == 1
+
+
+@pytest.mark.parametrize("kind", ["csv", "json", "parquet"])
+@pytest.mark.parametrize("output", [{"prediction": "target"}, {"prediction": "Target"}, {"score": "target"}])
+def test_a_solution_and_a_submission_are_not_one_source(tmp_path, kind, output):
+    for name, target in [("solution", 1), ("submission", 0)]:
+        duckdb.connect().execute(f"copy (select 1 as id, {target} as target) to '{tmp_path}/{name}.{kind}'")
+    with pytest.raises(EvalSQLError, match="labels"):
+        evalsql.binary_metrics(tmp_path, label="target", **output)
+
+
+def test_a_file_of_labels_beside_one_of_scores_is_not_one_source(save):
+    with pytest.raises(EvalSQLError, match="labels"):
+        counts([save("id,label\n1,1\n", "a.csv"), save("id,score\n1,0.9\n", "b.csv")])
+
+
+def test_a_format_with_a_century_takes_no_year_of_two_digits(save):
+    with pytest.raises(EvalSQLError, match="'01/02/24'"):
+        months(file(save(times("01/02/24")), date_format="%d/%m/%Y"))

@@ -1,0 +1,81 @@
+"""Which files a source names."""
+
+import glob
+import os
+import re
+from fnmatch import fnmatch
+from pathlib import Path
+
+from evalsql.errors import EvalSQLError, did_you_mean
+from evalsql.sources.files import STANDARD_INPUT, File, format_of, looks_like_path
+
+# Spark and Hive keep logs and unfinished parts under such names, and Excel its locks.
+_BOOKKEEPING = re.compile(r"([_.]|~\$)[^=]*")
+# Those that are no data even where a list names them, as it does once a shell has expanded out/*.
+_NEVER_DATA = re.compile(r"_(SUCCESS|temporary|(started|committed)_\d+|(common_|spark_)?metadata)|~\$.*")
+_UNREAD = re.compile(r".*\.(zstd?|bz2|xz|lz4|snappy|br|deflate|zip|7z|tar|tgz|orc|avro|feather|arrow|ipc|xlsb)", re.I)
+# In a folder, a note or a picture is passed over, but never what may be a part: part-00000, a.csv.1, a.gz.
+_MAY_HOLD_ROWS = re.compile(rf"[^.]*\d[^.]*|.*\.(\d+|gz|gzip|dat)|{_UNREAD.pattern}", re.I)
+
+
+def expand(source: File) -> list[str]:
+    """Every file that the source names, each once."""
+    patterns = [each for each in source.patterns if not any(map(_NEVER_DATA.fullmatch, Path(each).parts))]
+    paths = [path for pattern in patterns or source.patterns for path in _matches(pattern)]
+    for path in filter(_UNREAD.fullmatch, paths):
+        raise EvalSQLError(f"Cannot read {path}. Unpack or convert it, or leave it out with a glob such as *.csv.")
+    return list({os.path.realpath(path): path for path in paths}.values())
+
+
+def partitions(source: File, path: str) -> dict[str, str]:
+    """The key=value folders above a file. Those above one that was named outright are only where it lies."""
+    folders = () if source.patterns == (path,) else Path(path).parent.parts
+    return dict(folder.split("=", 1) for folder in folders if "=" in folder[1:])
+
+
+def _matches(pattern: str) -> list[str]:
+    if re.match(r"\w{2,}://", pattern):
+        raise EvalSQLError("A source is a local file. Read a remote one with evalsql.query(\"select * from 'URL'\").")
+    path = Path(pattern).expanduser()
+    if path.is_dir():
+        return _in_folder(path)
+    # A name that exists is itself, whatever characters it holds.
+    if pattern == STANDARD_INPUT or path.exists():
+        return [str(path) if pattern.startswith("~") else pattern]
+    found = [Path(match) for match in sorted(glob.glob(str(path), recursive=True))]  # noqa: PTH207 - it may be absolute
+    if path.name in ("*", "**") and path.parent.is_dir():
+        return _in_folder(path.parent)
+    # A wildcard passes over the folders that only a name such as _old or _* asks for.
+    asked = [part for part in path.parts if _BOOKKEEPING.fullmatch(part)]
+    for match in found.copy():
+        hidden = filter(_BOOKKEEPING.fullmatch, match.parent.parts if format_of(match.name) else match.parts)
+        if match.name.startswith("~$") or not all(any(fnmatch(part, name) for name in asked) for part in hidden):
+            found.remove(match)
+    if not found and re.search(r"[*?]", pattern):
+        raise EvalSQLError(f"No file matches {pattern!r}.")
+    if not found:
+        mend = "" if looks_like_path(pattern) else " For a table, pass its connection as con, or --db."
+        nearest = did_you_mean(path.name, (other.name for other in path.parent.glob("*")))
+        raise EvalSQLError(f"There is no file {pattern!r}.{nearest}{mend}")
+    return [each for match in found for each in _matches(str(match))]
+
+
+def _in_folder(folder: Path) -> list[str]:
+    if "_delta_log" in (folder.name, *os.listdir(folder)) or any(folder.glob("metadata/*.metadata.json")):  # noqa: PTH208
+        raise EvalSQLError(
+            f"{str(folder)!r} is a Delta or Iceberg table, whose files include deleted rows. "
+            "Pass it as a data frame, or read it with evalsql.query and DuckDB's delta_scan or iceberg_scan."
+        )
+    paths = []
+    # Unlike a glob, this follows links and does not pass over a folder that it may not open.
+    for parent, folders, names in os.walk(folder, followlinks=True, onerror=_raise):
+        folders[:] = [name for name in folders if not _BOOKKEEPING.fullmatch(name)]
+        data = [name for name in names if format_of(name) or _MAY_HOLD_ROWS.fullmatch(name)]
+        paths += [str(Path(parent, name)) for name in data if not _BOOKKEEPING.fullmatch(name)]
+    if not paths:
+        raise EvalSQLError(f"The folder {str(folder)!r} holds no CSV, Parquet, JSON or xlsx files.")
+    return sorted(paths)
+
+
+def _raise(error: OSError) -> None:
+    raise error
