@@ -1,6 +1,6 @@
 """The exceptions that evalsql raises, and what their messages share."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from difflib import get_close_matches
 from importlib import import_module
 from typing import Any
@@ -14,10 +14,10 @@ class CheckFailed(EvalSQLError):
     """A gate did not hold; the message lists the groups and their values."""
 
 
-def did_you_mean(name: str, known: Iterable[str]) -> str:
+def did_you_mean(name: str, known: Iterable[str], shown: Callable[[str], str] = repr) -> str:
     """A sentence to append, or nothing where no known name is near."""
     folded = {each.lower(): each for each in known}
-    nearest = [repr(folded[close]) for close in get_close_matches(name.lower(), folded)]
+    nearest = [shown(folded[close]) for close in get_close_matches(name.lower(), folded)]
     return f" Did you mean {' or '.join(nearest)}?" if nearest else ""
 
 

@@ -1,7 +1,5 @@
 """The metrics as DuckDB macros, for the user's own queries."""
 
-from functools import cache
-
 import duckdb
 
 from evalsql.connections.base import turn_on
@@ -26,7 +24,6 @@ def install(con: duckdb.DuckDBPyConnection, *, persistent: bool = False) -> None
         Connector(con).fetch(definitions(persistent=persistent))
 
 
-@cache
 def definitions(*, persistent: bool = False) -> str:
     """The statements that define the macros."""
     return str(macros("duckdb").duckdb_macros(persistent))

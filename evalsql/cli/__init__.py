@@ -1,43 +1,32 @@
-"""The command line. Only the command that is asked for is imported and built."""
+"""The command line. Only the command that is asked for is built."""
 
-from difflib import get_close_matches
-from importlib import import_module
 from typing import Any
 
 import click
 
+from evalsql.cli import check, macros, metrics, page
 from evalsql.cli.exits import exit_statuses
+from evalsql.cli.reports import report_command
+from evalsql.errors import did_you_mean
+from evalsql.reports import REPORTS
 
-# The commands that are not reports, and the module whose `command()` builds each.
-TOOLS = {
-    "report": "evalsql.cli.page",
-    "check": "evalsql.cli.check",
-    "macros": "evalsql.cli.macros",
-    "metrics": "evalsql.cli.metrics",
-}
+# The commands that are not reports.
+TOOLS = {"report": page.command, "check": check.command, "macros": macros.command, "metrics": metrics.command}
 
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        from evalsql.reports import REPORTS
-
         return [*(name.replace("_", "-") for name in sorted(REPORTS)), *TOOLS]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        from evalsql.cli.reports import report_command
-        from evalsql.reports import REPORTS
-
-        if cmd_name in TOOLS:
-            tool: click.Command = import_module(TOOLS[cmd_name]).command()
-            return tool
         if (report := cmd_name.replace("-", "_")) in REPORTS:
             return report_command(report)
-        if ctx.resilient_parsing:
-            return None
-        names = self.list_commands(ctx)
-        nearest = [name for name in names if name.startswith(cmd_name)] or get_close_matches(cmd_name, names, 2)
-        mend = f" Did you mean {' or '.join(nearest)}?" if nearest else ""
-        ctx.fail(f"No such command {cmd_name!r}.{mend}")
+        if cmd_name not in TOOLS and not ctx.resilient_parsing:
+            names = self.list_commands(ctx)
+            begun = " or ".join(name for name in names if name.startswith(cmd_name))
+            mend = f" Did you mean {begun}?" if begun else did_you_mean(cmd_name, names, str)
+            ctx.fail(f"No such command {cmd_name!r}.{mend}")
+        return TOOLS[cmd_name]() if cmd_name in TOOLS else None
 
     def invoke(self, ctx: click.Context) -> Any:
         with exit_statuses():

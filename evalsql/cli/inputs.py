@@ -9,7 +9,7 @@ from click.core import ParameterSource
 from evalsql.arguments import Common, Query
 from evalsql.cli.options import options_for, read_arguments
 from evalsql.signatures import Argument, arguments_of
-from evalsql.sources.files import File, file, looks_like_path
+from evalsql.sources import as_file, file
 
 SOURCE_HELP = (
     "SOURCE is files, a glob, a folder, - for standard input, or a table of --db. An option that takes a COLUMN "
@@ -17,16 +17,7 @@ SOURCE_HELP = (
     '  --label-expr "amount > 100"   --by-expr "age >= 65 as senior"'
 )
 
-_FILE_OPTIONS: dict[str, tuple[str, str]] = {
-    "delimiter": ("CHARACTER", "What stands between the values, such as ';' or tab."),
-    "quote": ("CHARACTER", "What stands around a field, or '' if a quote is only text."),
-    "decimal": ("CHARACTER", "The decimal mark: . or ,"),
-    "encoding": ("NAME", "The text encoding, such as cp1252 or utf-16."),
-    "skip": ("LINES", "How many lines stand above the header."),
-    "sheet": ("NAME", "The sheet of a workbook, by name or by its place from 1 to 99."),
-    "date_format": ("FORMAT", "How dates are written, such as %d/%m/%Y."),
-    "missing": ("TEXT", "A text that stands for a missing value. Repeatable."),
-}
+_FILE_OPTIONS = {argument.name: argument.help for argument in arguments_of(file)}
 
 
 class Inputs:
@@ -40,12 +31,8 @@ class Inputs:
     def sections(self) -> dict[str, list[click.Parameter]]:
         common = [argument for argument in self._arguments if argument.name in Common.__annotations__]
         own = [argument for argument in self._arguments if argument not in common]
-        database = click.Option(
-            ["--db"],
-            metavar="URL",
-            envvar="EVALSQL_DB",
-            help="The database's URL, or a DuckDB or SQLite file. Also read from EVALSQL_DB.",
-        )
+        text = "The database's URL, or a DuckDB or SQLite file. Also read from EVALSQL_DB."
+        database = click.Option(["--db"], metavar="URL", envvar="EVALSQL_DB", help=text)
         return {
             "Options": [*options_for(own), *(option for one in self._sources for option in _second_source(one))],
             "Rows and groups": options_for(common),
@@ -62,7 +49,7 @@ class Inputs:
                 arguments[argument.name] = second
         # A database set in the environment is for tables; it must not take over a command on a file.
         from_environment = ctx.get_parameter_source("db") is ParameterSource.ENVIRONMENT
-        if ctx.params["db"] and not (from_environment and _is_file(source)):
+        if ctx.params["db"] and not (from_environment and as_file(source, "duckdb", has_tables=True)):
             arguments["con"] = ctx.params["db"]
         return source, arguments
 
@@ -79,17 +66,11 @@ def _second_source(argument: Argument) -> list[click.Option]:
 
 
 def _source_options(prefix: str) -> list[click.Option]:
-    texts = {"from_sql": ("FILE", "Evaluate the select in this file, in place of SOURCE."), **_FILE_OPTIONS}
+    texts = {"from_sql": "A file with the select to evaluate, in place of SOURCE.", **_FILE_OPTIONS}
+    kinds: dict[str, Any] = {"from_sql": {"metavar": "FILE"}, "skip": {"type": int}, "missing": {"multiple": True}}
     return [
-        click.Option(
-            [f"--{prefix}{name}".replace("_", "-")],
-            type=int if name == "skip" else str,
-            multiple=name == "missing",
-            metavar=placeholder,
-            help=text,
-            hidden=bool(prefix),
-        )
-        for name, (placeholder, text) in texts.items()
+        click.Option([f"--{prefix}{name}".replace("_", "-")], help=text, hidden=bool(prefix), **kinds.get(name, {}))
+        for name, text in texts.items()
     ]
 
 
@@ -116,7 +97,3 @@ def _query(ctx: click.Context, path: str) -> Query:
         ctx.fail(f"Cannot read {path}: {error.strerror}. --from-sql takes a file that holds one select, or -.")
     except UnicodeError:
         ctx.fail(f"{path} is not UTF-8 text. Save it as UTF-8.")
-
-
-def _is_file(source: object) -> bool:
-    return isinstance(source, File | list) or (isinstance(source, str) and looks_like_path(source))

@@ -3,7 +3,7 @@
 import click
 
 from evalsql.cli.command import Command
-from evalsql.cli.printing import output_path, print_text
+from evalsql.cli.printing import output_option, output_path, print_text
 from evalsql.install import definitions
 
 _HELP = """Print DuckDB macros such as evalsql_recall(label, prediction), for your own queries.
@@ -15,11 +15,8 @@ Example:
 
 
 def command() -> Command:
-    options = [
-        click.Option(["--persistent"], is_flag=True, help="Store them in the database, not only in the session."),
-        click.Option(["-o", "--output"], metavar="FILE", help="Write to this file, not to standard output."),
-    ]
-    return Command("macros", _HELP, {"Options": options}, _run)
+    stored = click.Option(["--persistent"], is_flag=True, help="Store them in the database, not only in the session.")
+    return Command("macros", _HELP, {"Options": [stored, output_option()]}, _run)
 
 
 def _run(ctx: click.Context) -> None:

@@ -1,21 +1,22 @@
 """`evalsql metrics`: the catalogue."""
 
-import shutil
-import textwrap
 from collections.abc import Iterator, Mapping, Sequence
-from difflib import get_close_matches
 from typing import Any
 
 import click
 
 from evalsql.cli.command import Command
 from evalsql.cli.printing import chosen_format, output_options, output_path, print_result, print_text
+from evalsql.errors import did_you_mean
 from evalsql.output.catalogue import catalogue
+from evalsql.output.groups import split
 from evalsql.reports import REPORTS
 from evalsql.result import Result
 from evalsql.rows import Rows
 
 Entry = Mapping[str, Any]
+# A heading, and each term with its text.
+Section = tuple[str, list[tuple[str, str]]]
 
 _HELP = """List the metrics, or explain one.
 
@@ -40,11 +41,15 @@ def _run(ctx: click.Context) -> None:
     if not chosen and is_listing:
         ctx.fail(f"{ctx.params['name']} has fixed columns, and no metrics to choose from.")
     if not chosen:
-        nearest = get_close_matches(name, {known for entry in entries for known in _names(entry)})
-        ctx.fail(f"No metric or report {name!r}." + (f" Did you mean {' or '.join(nearest)}?" if nearest else ""))
+        known = (each for entry in entries for each in _names(entry))
+        ctx.fail(f"No metric or report {name!r}.{did_you_mean(name, known, str)}")
     if (format_name := chosen_format(ctx)) == "table":
-        lines = _listing(chosen) if is_listing else _explanations(chosen)
-        print_text(["\n".join(lines).strip("\n"), "\n"], output_path(ctx))
+        formatter = ctx.make_formatter()
+        for title, lines in _listing(chosen) if is_listing else _explanations(chosen):
+            with formatter.section(title):
+                formatter.write_dl(lines)
+        footer = "\n* is a default column. `evalsql metrics NAME` explains one metric.\n" if is_listing else ""
+        print_text([formatter.getvalue(), footer], output_path(ctx))
     else:
         rows = [tuple(map(entry.get, _FIELDS)) for entry in chosen]
         print_result(Result("metrics", {}, "", Rows(_FIELDS, rows)), format_name, output_path(ctx))
@@ -60,48 +65,30 @@ def _names(entry: Entry) -> list[str]:
     return [entry["report"], entry["name"], *filter(None, entry["aliases"].split(", "))]
 
 
-def _listing(entries: Sequence[Entry]) -> Iterator[str]:
+def _listing(entries: Sequence[Entry]) -> Iterator[Section]:
     """Each metric is explained under the first report that has it, and only named under the others."""
-    explained: set[tuple[str, object]] = set()
-    for report in dict.fromkeys(entry["report"] for entry in entries):
-        yield f"\n{report.replace('_', '-')}"
-        repeated = []
-        for entry in (entry for entry in entries if entry["report"] == report):
-            name = entry["name"] + "*" * entry["default"]
-            if (entry["name"], entry.get("about")) in explained:
+    first = {(entry["name"], entry.get("about")): entry for entry in reversed(entries)}
+    for of_report in split(entries, ["report"]):
+        lines, repeated = [], []
+        for entry in of_report:
+            name, also = entry["name"] + "*" * entry["default"], entry["aliases"] and f" Also: {entry['aliases']}."
+            if first[entry["name"], entry.get("about")] is entry:
+                lines.append((name, entry.get("about", "") + also))
+            else:
                 repeated.append(name)
-                continue
-            explained.add((entry["name"], entry.get("about")))
-            also = f" Also: {entry['aliases']}." if entry["aliases"] else ""
-            yield _beside(name, entry.get("about", "") + also, 28)
-        if repeated:
-            yield _beside("as above", ", ".join(repeated), 28)
-    yield "\n* is a default column. `evalsql metrics NAME` explains one metric."
+        yield of_report[0]["report"].replace("_", "-"), lines + [("as above", ", ".join(repeated))] * bool(repeated)
 
 
-def _explanations(entries: Sequence[Entry]) -> Iterator[str]:
-    for meaning in dict.fromkeys((entry["name"], entry["formula"]) for entry in entries):
-        same = [entry for entry in entries if (entry["name"], entry["formula"]) == meaning]
+def _explanations(entries: Sequence[Entry]) -> Iterator[Section]:
+    for same in split(entries, ["name", "formula"]):
         entry = same[0]
-        low, high = (
-            ("-inf" if entry["low"] is None else entry["low"]),
-            ("inf" if entry["high"] is None else entry["high"]),
-        )
+        ends = f"{entry['low']} to {entry['high']}".replace("None to", "-inf to").replace("None", "inf")
         facts = {
             "meaning": entry.get("about"),
             "formula": entry["formula"],
-            "range": f"{low} to {high}" + (f"; {entry['better']} is better" if entry.get("better") else ""),
+            "range": ends + (f"; {entry['better']} is better" if entry.get("better") else ""),
             "NULL when": entry.get("undefined"),
             "aliases": entry["aliases"],
             "reports": ", ".join(one["report"].replace("_", "-") for one in same),
         }
-        yield f"\n{entry['name']}: {entry.get('title', '')}"
-        yield from (_beside(label, text, 10) for label, text in facts.items() if text)
-
-
-def _beside(label: str, text: str, column: int) -> str:
-    start, width = f"  {label:{column}} ", min(shutil.get_terminal_size().columns, 120)
-    indent = " " * (column + 3)
-    return textwrap.fill(
-        text or "-", max(width, 60), initial_indent=start, subsequent_indent=indent, break_on_hyphens=False
-    )
+        yield f"{entry['name']} ({entry.get('title', '')})", [(label, text) for label, text in facts.items() if text]

@@ -6,7 +6,7 @@ import click
 
 from evalsql.cli.command import Command
 from evalsql.cli.inputs import SOURCE_HELP, Inputs
-from evalsql.cli.printing import output_path, print_text
+from evalsql.cli.printing import output_option, output_path, print_text
 from evalsql.output.files import check_output
 from evalsql.page import report
 from evalsql.progress import progress_bar
@@ -14,9 +14,8 @@ from evalsql.progress import progress_bar
 
 def command() -> Command:
     inputs = Inputs(report, without={"output"})
-    text = "The HTML file to write, or - for standard output. Required."
-    sections = inputs.sections()
-    sections["Output"] = [click.Option(["-o", "--output"], metavar="FILE", help=text)]
+    output: list[click.Parameter] = [output_option("The HTML file to write, or - for standard output. Required.")]
+    sections = {**inputs.sections(), "Output": output}
     return Command("report", report.__doc__, sections, partial(_run, inputs), SOURCE_HELP)
 
 

@@ -7,7 +7,9 @@ from pathlib import Path
 
 import click
 
+from evalsql.output import formats, terminal
 from evalsql.output.files import write_file
+from evalsql.output.notes import notes
 from evalsql.result import Result
 
 FORMATS = ("table", "csv", "json", "markdown")
@@ -15,12 +17,12 @@ _SUFFIXES = {".txt": "table", "": "table", ".csv": "csv", ".json": "json", ".md"
 
 
 def output_options() -> list[click.Parameter]:
-    return [
-        click.Option(
-            ["--format"], type=click.Choice(FORMATS), help="By default a table, or as --output's suffix says."
-        ),
-        click.Option(["-o", "--output"], metavar="FILE", help="Write to this file, not to standard output."),
-    ]
+    text = "By default a table, or as --output's suffix says."
+    return [click.Option(["--format"], type=click.Choice(FORMATS), help=text), output_option()]
+
+
+def output_option(text: str = "Write to this file, not to standard output.") -> click.Option:
+    return click.Option(["-o", "--output"], metavar="FILE", help=text)
 
 
 def output_path(ctx: click.Context, option: str = "output") -> Path | None:
@@ -37,9 +39,6 @@ def chosen_format(ctx: click.Context) -> str:
 
 
 def print_result(result: Result, format_name: str, path: Path | None) -> None:
-    from evalsql.output import formats, terminal
-    from evalsql.output.notes import notes
-
     on_terminal = path is None and sys.stdout.isatty()
     if format_name == "table":
         limit = terminal.SCREEN_ROWS if on_terminal else None

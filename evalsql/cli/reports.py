@@ -8,6 +8,7 @@ from evalsql.cli.command import Command
 from evalsql.cli.inputs import SOURCE_HELP, Inputs
 from evalsql.cli.printing import chosen_format, output_options, output_path, print_result, print_text
 from evalsql.output.files import check_output, write_file
+from evalsql.plots import CURVE_POINTS, saving
 from evalsql.progress import progress_bar
 from evalsql.reports import REPORTS
 from evalsql.running import render
@@ -18,7 +19,7 @@ def report_command(report: str) -> Command:
     output = [
         *output_options(),
         click.Option(["--plot"], metavar="FILE", help="Also save the report's chart, as .svg or .png."),
-        click.Option(["--sql"], is_flag=True, help="Print the SQL and run nothing."),
+        click.Option(["--sql"], is_flag=True, help="Print the SQL and do not run it."),
         click.Option(["--dialect"], metavar="NAME", help="The engine that --sql writes for, such as snowflake."),
     ]
     sections = {**inputs.sections(), "Output": output}
@@ -38,8 +39,6 @@ def _run(report: str, inputs: Inputs, ctx: click.Context) -> None:
         ctx.fail("--dialect goes with --sql. When a report runs, the dialect follows from --db.")
     format_name = chosen_format(ctx)
     if ctx.params["plot"] is not None:
-        from evalsql.plots import saving
-
         saving.check_picture_name(ctx.params["plot"])
         if plot and output and plot.resolve() == output.resolve():
             ctx.fail("--plot and --output name the same file. Give each its own.")
@@ -55,8 +54,6 @@ def _run(report: str, inputs: Inputs, ctx: click.Context) -> None:
 
 def _thin_curve(ctx: click.Context, report: str, arguments: dict[str, object]) -> None:
     """Where only the picture is kept, the engine need not hand over every threshold."""
-    from evalsql.plots import CURVE_POINTS
-
     rows_are_kept = ctx.params["output"] or ctx.params["format"]
     if report == "threshold_curve" and not rows_are_kept and not {"thresholds", "max_points"} & set(arguments):
         arguments["max_points"] = CURVE_POINTS

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
+from urllib.parse import unquote
 
 from evalsql.arguments import Expr, Query
 from evalsql.errors import EvalSQLError
@@ -68,8 +69,6 @@ def _names(inputs: Iterable[object]) -> Iterator[str]:
             name = os.fspath(one)
             yield name
             if url := re.fullmatch(r"[\w+]+:(?://)?(/?)([^?]+)(\?.*)?", name):
-                from urllib.parse import unquote
-
                 yield from (unquote(url[2]), unquote(url[1] + url[2]))
         elif isinstance(one, File):
             yield from one.patterns

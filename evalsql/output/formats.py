@@ -10,8 +10,7 @@ from itertools import chain
 
 from evalsql.outcome import Outcome
 from evalsql.output.cells import inert
-from evalsql.output.layout import by_row, grids, rows_to_show
-from evalsql.output.notes import notes
+from evalsql.output.layout import laid_out
 from evalsql.sources.files import FORMULA_START
 
 _FORMULA = re.compile(FORMULA_START)
@@ -63,13 +62,13 @@ def _json_value(value: object) -> object:
 
 
 def markdown_lines(result: Outcome) -> Iterator[str]:
-    rows, as_grids = rows_to_show(result, None)
-    for number, table in enumerate(grids(result, rows) if as_grids else [by_row(result, rows)]):
+    tables, remarks, _ = laid_out(result, None)
+    for number, table in enumerate(tables):
         yield ("\n" if number else "") + (f"**{markdown_text(table.title)}**\n\n" if table.title else "")
         rule = ["---" if column < table.labels else "---:" for column in range(len(table.header))]
         for line in (table.header, rule, *table.body):
             yield f"| {' | '.join(map(markdown_text, line))} |\n"
-    for note in notes(result, rows):
+    for note in remarks:
         yield f"\n{markdown_text(note)}\n"
 
 

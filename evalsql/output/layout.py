@@ -1,21 +1,27 @@
 """A result arranged as tables of text, for the terminal and for HTML alike."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from evalsql.outcome import Outcome
 from evalsql.output.cells import key_text, number_text
 from evalsql.output.groups import Row, group_keys, group_name, split
+from evalsql.output.notes import notes
 
 MAX_GRID_CLASSES = 30
 
 
-@dataclass(frozen=True)
-class Table:
+class Table(NamedTuple):
     header: list[str]
     body: list[list[str]]
     labels: int  # how many columns at the left name the row
     title: str = ""
+
+
+class Layout(NamedTuple):
+    tables: list[Table]
+    remarks: list[str]
+    is_grid: bool
 
 
 def by_row(result: Outcome, rows: Sequence[Row]) -> Table:
@@ -33,10 +39,6 @@ def column_text(result: Outcome, name: str, rows: Sequence[Row]) -> list[str]:
     numbers = [value for value in values if isinstance(value, float)]
     whole = all(value.is_integer() for value in numbers) and any(1 < abs(value) < 1e15 for value in numbers)
     return [number_text(value, whole) for value in values]
-
-
-def is_grid(result: Outcome, rows: Sequence[Row]) -> bool:
-    return result.report == "confusion_matrix" and 0 < len(split(rows, ["actual"])) <= MAX_GRID_CLASSES
 
 
 def cell_measure(result: Outcome) -> str:
@@ -58,21 +60,16 @@ def grids(result: Outcome, rows: Sequence[Row]) -> list[Table]:
     return tables
 
 
-def rows_to_show(result: Outcome, limit: int | None) -> tuple[Sequence[Row], bool]:
-    """The first rows, and whether they go in grids. A matrix is shown whole or not at all."""
-    if result.report == "confusion_matrix":
-        most = None if limit is None else MAX_GRID_CLASSES**2
-        cells = result.rows(most)
-        groups = split(cells, group_keys(result))
-        if len(cells) < len(result):
-            groups.pop()
-        shown: list[Row] = []
-        for group in groups[: None if limit is None else limit // 4]:
-            shown += group
-        if is_grid(result, shown):
-            return shown, True
-    return result.rows(limit), False
+def laid_out(result: Outcome, limit: int | None, mend: str = "rows() and df() have them all") -> Layout:
+    """The first rows as tables, and the remarks under them. `mend` says how to get the rest."""
+    rows = _whole_matrices(result, limit) if result.report == "confusion_matrix" else []
+    is_grid = 0 < len(split(rows, ["actual"])) <= MAX_GRID_CLASSES
+    rows = rows if is_grid else [*result.rows(limit)]
+    cut = [f"Showing {len(rows):,} of {len(result):,} rows; {mend}."] if len(rows) < len(result) else []
+    return Layout(grids(result, rows) if is_grid else [by_row(result, rows)], [*cut, *notes(result, rows)], is_grid)
 
 
-def cut_note(result: Outcome, shown: Sequence[Row], mend: str) -> list[str]:
-    return [f"Showing {len(shown):,} of {len(result):,} rows; {mend}."] if len(shown) < len(result) else []
+def _whole_matrices(result: Outcome, limit: int | None) -> list[Row]:
+    cells = result.rows(limit and MAX_GRID_CLASSES**2)
+    groups = split(cells, group_keys(result))[: -1 if len(cells) < len(result) else None]
+    return [cell for group in groups[: limit and limit // 4] for cell in group]

@@ -3,16 +3,13 @@
 from html import escape
 
 from evalsql.outcome import Outcome
-from evalsql.output.layout import Table, by_row, cut_note, grids, rows_to_show
-from evalsql.output.notes import notes
+from evalsql.output.layout import Table, laid_out
 
 NOTEBOOK_ROWS = 60
 
 
 def as_html(result: Outcome) -> str:
-    rows, as_grids = rows_to_show(result, NOTEBOOK_ROWS)
-    tables = grids(result, rows) if as_grids else [by_row(result, rows)]
-    remarks = [*cut_note(result, rows, "rows() and df() have them all"), *notes(result, rows)]
+    tables, remarks, _ = laid_out(result, NOTEBOOK_ROWS)
     parts = [*map(_table, tables), *(_element("p", remark) for remark in remarks)]
     # The classes keep MathJax from reading dollar signs in a value as a formula.
     return f'<div class="tex2jax_ignore mathjax_ignore" style="overflow-x: auto">{"".join(parts)}</div>'

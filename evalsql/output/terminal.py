@@ -5,22 +5,17 @@ from collections.abc import Sequence
 
 from evalsql.outcome import Outcome
 from evalsql.output.cells import wrapped
-from evalsql.output.layout import Table, by_row, cut_note, grids, rows_to_show
-from evalsql.output.notes import notes
+from evalsql.output.layout import Table, laid_out
 
 SCREEN_ROWS = 40
 _GAP = "  "
 
 
-def as_text(
-    result: Outcome, limit: int | None = SCREEN_ROWS, mend: str = "rows() and df() have them all", width: int = 0
-) -> str:
-    width = width or shutil.get_terminal_size().columns
-    rows, as_grids = rows_to_show(result, limit)
-    tables = grids(result, rows) if as_grids else [by_row(result, rows)]
-    turned = None if as_grids else _turned(tables[0], width)
+def as_text(result: Outcome, limit: int | None = SCREEN_ROWS, mend: str = "rows() and df() have them all") -> str:
+    width = shutil.get_terminal_size().columns
+    tables, remarks, is_grid = laid_out(result, limit, mend)
+    turned = None if is_grid else _turned(tables[0], width)
     parts = [turned] if turned else [table_text(table, width) for table in tables]
-    remarks = [*cut_note(result, rows, mend), *notes(result, rows)]
     parts.append("\n".join(wrapped(remark, width) for remark in remarks))
     return "\n\n".join(filter(None, parts))
 

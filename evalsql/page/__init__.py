@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from evalsql.arguments import (
     ClassValue,
@@ -21,6 +21,7 @@ from evalsql.arguments import (
 )
 from evalsql.errors import import_extra
 from evalsql.output.files import check_output, write_file
+from evalsql.plain import leaves, plain
 from evalsql.signatures import public
 from evalsql.sources import held
 
@@ -89,12 +90,12 @@ def report(
     groupings = [*([key] for key in _listed(by)), *(_listed(keys) for keys in slices or ())]
     periods = {"time": time, "every": every, "timezone": timezone}
     with held(source, con) as rows:
-        model = Model.of(rows, task, ci, {**columns, "count": count, **rules, "con": con})
+        model = Model.of(rows, task, plain("ci", ci), {**columns, "count": count, **rules, "con": con})
         page = Page(document(model, title or source_name(source), [keys for keys in groupings if keys], min_n, periods))
     if output is not None:
         write_file(Path(output), [page.html.encode()])
     return page
 
 
-def _listed(columns: Columns | None) -> list[Column]:
-    return [columns] if isinstance(columns, str | Expr) else list(columns or ())
+def _listed(columns: Columns | None) -> list[Any]:
+    return list(leaves(plain("by", columns)))

@@ -13,12 +13,9 @@ def check_picture_name(name: str) -> None:
 
 
 def picture(chart: Any, suffix: str) -> bytes:
-    import vl_convert
-
-    return vl_convert.svg_to_png(svg(chart), scale=2) if suffix.lower() == ".png" else svg(chart).encode()
+    is_png = suffix.lower() == ".png"
+    return bytes(import_extra("vl_convert", "plot").svg_to_png(svg(chart), scale=2)) if is_png else svg(chart).encode()
 
 
 def svg(chart: Any) -> str:
-    import vl_convert
-
-    return vl_convert.vegalite_to_svg(chart.to_dict(validate=False), allowed_base_urls=[])
+    return str(import_extra("vl_convert", "plot").vegalite_to_svg(chart.to_dict(validate=False), allowed_base_urls=[]))

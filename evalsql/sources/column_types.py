@@ -1,6 +1,6 @@
 """The type that each of a file's columns gets, by its role. It stays text unless nothing would be lost."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from evalsql.errors import EvalSQLError
 from evalsql.sources.files import option
@@ -113,13 +113,18 @@ def _class_type(classes: Sequence[Column], mark: str | None) -> str | None:
 
 
 def _class_text(column: Column, classes: Sequence[Column], *, two_classes: bool) -> str:
-    are_spelled_alike = all(each.kinds & NUMBERS <= {"integer"} for each in classes)
-    text = column.text if are_spelled_alike or len(classes) == 1 else _with_plain_wholes(column)
+    def count(value: Callable[[Column], str]) -> int:
+        values = " union ".join(f"select distinct {value(each)} as value from {each.table}" for each in classes)
+        return int(column.connection.fetch(f"select count(value) from ({values})")[0][0])
+
+    # The user's spelling stays, unless it parts a class from the same one in another column.
+    may_differ = any(each.kinds & NUMBERS - {"integer"} for each in classes)
+    differ = may_differ and count(_with_plain_wholes) < count(lambda each: each.text)
+    text = _with_plain_wholes(column) if differ else column.text
     if "no value" not in column.shapes:
         return text
-    words = " union ".join(f"select distinct {each.present_text} as word from {each.table}" for each in classes)
     has_no_words = all(each.kinds <= NUMBERS | {"boolean", "yes or no"} for each in classes)
-    if has_no_words or (two_classes and column.connection.fetch(f"select count(word) from ({words})")[0][0] >= 2):
+    if has_no_words or (two_classes and count(lambda each: each.present_text) >= 2):
         return f"case when not {column.matches('no value')} then {text} end"
     word = column.shapes["no value"]
     raise EvalSQLError(

@@ -60,7 +60,7 @@ def file(
     skip: Annotated[int | None, "How many lines stand above the header."] = None,
     sheet: Annotated[str | int | None, "The sheet of a workbook, by name or by its place from 1."] = None,
     date_format: Annotated[str | None, "How dates are written, as for strptime: %d/%m/%Y."] = None,
-    missing: Annotated[str | Sequence[str] | None, "A text that stands for a missing value."] = None,
+    missing: Annotated[str | Sequence[str] | None, "A text that stands for a missing value, or several."] = None,
 ) -> File:
     """A file, glob, folder or list of them, with what its contents leave open."""
     paths = tuple(os.fspath(each) for each in ([path] if isinstance(path, str | os.PathLike) else path))

@@ -15,7 +15,7 @@ _BOOKKEEPING = re.compile(r"([_.]|~\$)[^=]*")
 _NEVER_DATA = re.compile(r"_(SUCCESS|temporary|(started|committed)_\d+|(common_|spark_)?metadata)|~\$.*")
 _UNREAD = re.compile(r".*\.(zstd?|bz2|xz|lz4|snappy|br|deflate|zip|7z|tar|tgz|orc|avro|feather|arrow|ipc|xlsb)", re.I)
 # In a folder, a note or a picture is passed over, but never what may be a part: part-00000, a.csv.1, a.gz.
-_MAY_HOLD_ROWS = re.compile(rf"[^.]*\d[^.]*|.*\.(\d+|gz|gzip|dat)|{_UNREAD.pattern}", re.I)
+_MAY_HOLD_ROWS = re.compile(rf"(?-i:[^.A-Z][^.]*)|.*\.(\d+|gz|gzip|dat)|{_UNREAD.pattern}", re.I)
 
 
 def expand(source: File) -> list[str]:
@@ -36,32 +36,32 @@ def partitions(source: File, path: str) -> dict[str, str]:
 def _matches(pattern: str) -> list[str]:
     if re.match(r"\w{2,}://", pattern):
         raise EvalSQLError("A source is a local file. Read a remote one with evalsql.query(\"select * from 'URL'\").")
-    path = Path(pattern).expanduser()
-    if path.is_dir():
-        return _in_folder(path)
+    name = os.path.expanduser(pattern)  # noqa: PTH111 - Path's version raises for an unknown user
     # A name that exists is itself, whatever characters it holds.
-    if pattern == STANDARD_INPUT or path.exists():
-        return [str(path) if pattern.startswith("~") else pattern]
-    found = [Path(match) for match in sorted(glob.glob(str(path), recursive=True))]  # noqa: PTH207 - it may be absolute
-    if path.name in ("*", "**") and path.parent.is_dir():
-        return _in_folder(path.parent)
-    # A wildcard passes over the folders that only a name such as _old or _* asks for.
-    asked = [part for part in path.parts if _BOOKKEEPING.fullmatch(part)]
-    for match in found.copy():
-        hidden = filter(_BOOKKEEPING.fullmatch, match.parent.parts if format_of(match.name) else match.parts)
-        if match.name.startswith("~$") or not all(any(fnmatch(part, name) for name in asked) for part in hidden):
-            found.remove(match)
+    found = [name] if pattern == STANDARD_INPUT or Path(name).exists() else _globbed(name)
     if not found and re.search(r"[*?]", pattern):
         raise EvalSQLError(f"No file matches {pattern!r}.")
     if not found:
         mend = "" if looks_like_path(pattern) else " For a table, pass its connection as con, or --db."
-        nearest = did_you_mean(path.name, (other.name for other in path.parent.glob("*")))
+        nearest = did_you_mean(Path(name).name, (other.name for other in Path(name).parent.glob("*")))
         raise EvalSQLError(f"There is no file {pattern!r}.{nearest}{mend}")
-    return [each for match in found for each in _matches(str(match))]
+    return [each for match in found for each in (_in_folder(Path(match)) if Path(match).is_dir() else [match])]
+
+
+def _globbed(pattern: str) -> list[str]:
+    """A wildcard passes over bookkeeping, which takes a name such as _old or _* to ask for it."""
+    asked = ["_delta_log", *filter(_BOOKKEEPING.fullmatch, Path(pattern).parts)]
+
+    def is_asked_for(path: Path) -> bool:
+        is_data = format_of(path.name) and not path.name.startswith("~$")
+        hidden = filter(_BOOKKEEPING.fullmatch, path.parent.parts if is_data else path.parts)
+        return all(any(part == name or fnmatch(part, name) for name in asked) for part in hidden)
+
+    return sorted(match for match in glob.glob(pattern, recursive=True) if is_asked_for(Path(match)))  # noqa: PTH207
 
 
 def _in_folder(folder: Path) -> list[str]:
-    if "_delta_log" in (folder.name, *os.listdir(folder)) or any(folder.glob("metadata/*.metadata.json")):  # noqa: PTH208
+    if folder.name == "_delta_log" or any(folder.glob("_delta_log")) or any(folder.glob("metadata/*.metadata.json")):
         raise EvalSQLError(
             f"{str(folder)!r} is a Delta or Iceberg table, whose files include deleted rows. "
             "Pass it as a data frame, or read it with evalsql.query and DuckDB's delta_scan or iceberg_scan."

@@ -3,10 +3,11 @@
 import csv
 import io
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
+from typing import Any
 from urllib.parse import unquote
 
 import duckdb
@@ -94,7 +95,7 @@ class TextReader:
         sniff = f"select Escape from {reader_call('sniff_csv', [path], all_varchar=True, comment='', **dialect)}"
         escape = "\\" if quote == '"' and '\\"' in start and self.connection.fetch(sniff) == [("\\",)] else quote
         if duckdb.__version__.startswith("1."):
-            _refuse_empty_extra_field(path, original, skip, len(header), delimiter, quote)
+            _refuse_empty_extra_field(path, original, len(header), dialect | {"escape": escape})
 
         fields = [f"field_{place}" for place in range(len(header))]
         # DuckDB lets a line have one field too many if that is NULL, so nothing is. But a summary tells "" from NULL.
@@ -117,8 +118,7 @@ class TextReader:
         end = skip + (MOST_TITLE_ROWS if self.source.skip is None else 1)
         lines = []
         for delimiter in delimiters:
-            text, widest = io.StringIO(start, newline=None), 0
-            rows = csv.reader(text, delimiter=delimiter, quotechar=quote or None, skipinitialspace=True)
+            rows, widest = _split(io.StringIO(start, newline=None), delimiter, quote), 0
             # A field too long for the csv module is in no header.
             with suppress(csv.Error):
                 for place, row in islice(enumerate(rows), skip, end):
@@ -147,18 +147,23 @@ class TextReader:
         return Part(original, reader(columns=columns), {name: quoted(name) for name in types}, nested=nested)
 
 
+def _split(lines: Iterable[str], delimiter: str, quote: str, escapechar: str | None = None) -> Any:
+    return csv.reader(lines, delimiter=delimiter, quotechar=quote or None, escapechar=escapechar, skipinitialspace=True)
+
+
 def _one_of(name: str, fields: list[str]) -> str:
     """Columns of one name will do as one where they are equal."""
     same = " and ".join(f"{fields[0]} is not distinct from {other}" for other in fields[1:])
     return f"case when {same} then {fields[0]} else error({literal(differing_twins(name))}) end" if same else fields[0]
 
 
-def _refuse_empty_extra_field(path: str, original: str, skip: int, width: int, delimiter: str, quote: str) -> None:
+def _refuse_empty_extra_field(path: str, original: str, width: int, dialect: dict[str, Any]) -> None:
     """DuckDB 1 has no setting for this. In `1,0,9,` under three names, a decimal comma has split the score."""
-    with io.TextIOWrapper(unpacked(path), "utf-8") as text:
+    delimiter, quote, escape = dialect["delim"], dialect["quote"], dialect["escape"]
+    with io.TextIOWrapper(unpacked(path), "utf-8") as text, suppress(csv.Error):
         if any(line.endswith((f"{delimiter}\n", delimiter)) and line.count(delimiter) >= width for line in text):
             text.seek(0)
-            rows = csv.reader(text, delimiter=delimiter, quotechar=quote or None, skipinitialspace=True)
-            for row in islice(rows, skip, None):
+            rows = _split(text, delimiter, quote, escapechar=None if escape == quote else escape)
+            for row in islice(rows, dialect["skip"], None):
                 if len(row) > width and not row[-1]:
                     raise EvalSQLError(f"Cannot read {original}: Line: {rows.line_num} has more than {width} fields.")

@@ -141,7 +141,7 @@ texts as (
 select
     place,
     case
-        when text in ({{ columns[0].missing | listed }}) and not is_verbatim then null
+        when text in ({{ ([''] + columns[0].missing) | listed }}) and not (is_verbatim and text = '') then null
 {% for shape, pattern in shapes.items() %}
         when regexp_full_match(text, {{ pattern | literal }}) then '{{ shape }}'
 {% endfor %}

@@ -64,7 +64,7 @@ class Column:
         self.stored, self.number = f"text_{self.place}", f"number_{self.place}"
         self.is_label = bool(self.roles & {"key", "class"})
         self.is_measure = "number" in self.roles and not (self.is_nested or self.is_label or "time" in self.roles)
-        self.missing = ["", *(self.source.missing or ())]
+        self.missing = [*(self.source.missing or ()), *([] if self.is_verbatim else [""])]
 
     @property
     def text(self) -> str:

@@ -575,6 +575,12 @@ def test_a_saved_summary_has_every_group(save, keys, write, name):
     assert [(row["g"], row["n"]) for row in result.rows()] == [(key, 1) for key in keys]
 
 
+def test_a_summarys_keys_take_the_users_missing_values(save):
+    summary = evalsql.binary_summary({"g": ["", "NA"], "y": [1, 1], "s": [0.5, 0.5]}, label="y", score="s", by="g")
+    result = evalsql.binary_metrics(file(save("".join(csv_lines(summary))), missing="NA"), summary=True, by="g")
+    assert [row["g"] for row in result.rows()] == ["", None]
+
+
 def test_a_summary_of_version_1_opens_from_its_file():
     result = evalsql.binary_metrics(ROOT / "tests/summary_version_1.csv", summary=True, metrics=["tp", "fn", "tn"])
     assert result.table.tuples() == [(5, 2, 1, 1.5, 3)]
@@ -633,6 +639,15 @@ def test_a_glob_passes_over_unfinished_parts_as_the_folder_does(save, tmp_path):
     for source in [out, f"{out}/*", f"{out}/**", f"{out}/**/*.csv", f"{tmp_path}/o*/*", f"{tmp_path}/o*/**", expanded]:
         assert counts(source, by="city") == EXPECTED
     assert counts(f"{out}/_temporary/*/*.csv", by="city") == EXPECTED
+
+
+def test_a_glob_reads_files_of_any_name_but_no_delta_table(save, tmp_path):
+    for name in ["a.csv", "b.out"]:
+        save(text(), name)
+    assert counts(f"{tmp_path}/*")[0][0] == 8
+    save("{}", "_delta_log/0.json")
+    with pytest.raises(EvalSQLError, match="Delta"):
+        counts(f"{tmp_path}/*")
 
 
 def test_files_that_are_named_like_bookkeeping_are_read_when_asked_for(save, tmp_path):
@@ -700,6 +715,11 @@ def test_a_stray_byte_in_utf_8_is_refused(save, rows_between, order):
 )
 def test_a_class_is_a_number_however_it_is_written(save, rows):
     assert evalsql.multiclass_metrics(save(f"y;p\n{rows}\n"), label="y", prediction="p").value("accuracy") == 1
+
+
+def test_classes_that_are_spelled_alike_keep_their_spelling(save):
+    result = evalsql.class_metrics(save("y,p\n+44,+44\n2.0,2.0\nother,other\n"), label="y", prediction="p")
+    assert [row["class_name"] for row in result.rows()] == ["2.0", "+44", "other"]
 
 
 @pytest.mark.parametrize("kind", ["csv", "json", "parquet"])
