@@ -4,7 +4,7 @@ import inspect
 import os
 import reprlib
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import wraps
 from types import UnionType
 from typing import Annotated, Any, Literal, ParamSpec, TypeVar, Union, Unpack, get_args, get_origin, get_type_hints
@@ -43,7 +43,7 @@ class Shape:
 class Argument:
     name: str
     help: str
-    shape: Shape
+    shape: Shape = field(compare=False)
     required: bool
 
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 import pymysql
+from pymysql.constants import CLIENT
 from pymysql.constants.SERVER_STATUS import SERVER_STATUS_IN_TRANS
 
 from evalsql.connections.base import Connection
@@ -25,7 +26,8 @@ class Connector(Connection):
     def cancel(self, cursor: Any) -> None:
         # Only a second connection can stop a query.
         account = {name: getattr(self.con, name) for name in ("host", "port", "unix_socket", "user", "password")}
-        with pymysql.connect(**account, ssl=self.con.ctx if self.con.ssl else None) as second:
+        is_encrypted = self.con.ssl and self.con.server_capabilities & CLIENT.SSL
+        with pymysql.connect(**account, ssl=self.con.ctx if is_encrypted else None) as second:
             second.query(f"kill query {self.con.thread_id():d}")
 
     def message(self, error: Exception) -> str:

@@ -21,6 +21,7 @@ from evalsql.errors import EvalSQLError
 from evalsql.sources.files import STANDARD_INPUT, format_of
 
 _CHUNK_BYTES = 1 << 20
+_NEITHER_QUOTE_NOR_LINE_END = bytes(set(range(256)) - set(b'"\r\n'))
 # How a file with no telling name begins.
 _SIGNATURES = {b"PAR1": ".parquet", b"PK\x03\x04": ".xlsx", b"\x1f\x8b": ".gz", b"{": ".json", b"[": ".json"}
 
@@ -76,9 +77,12 @@ def head(path: str) -> bytes:
         return bytes(stream.read(_CHUNK_BYTES) + stream.readline(16 * _CHUNK_BYTES))
 
 
-def has_quotes(path: str) -> bool:
+def may_quote_line_ends(path: str) -> bool:
+    """Whether some line has an odd number of quotes, which is far quicker to find here than in each field."""
     with unpacked(path) as stream:
-        return path.lower().endswith(".gz") or any(b'"' in chunk for chunk in iter(lambda: stream.read(1 << 16), b""))
+        chunks = iter(lambda: stream.read(1 << 16) + stream.readline(), b"")
+        marks = (chunk.translate(None, _NEITHER_QUOTE_NOR_LINE_END) for chunk in chunks if b'"' in chunk)
+        return path.lower().endswith(".gz") or any(b'"' in each.replace(b'""', b"") for each in marks)
 
 
 def unpacked(path: str) -> Any:

@@ -15,7 +15,7 @@ import duckdb
 from evalsql.connections.duckdb import Connector
 from evalsql.embedded import literal, quoted
 from evalsql.errors import EvalSQLError
-from evalsql.sources.copies import as_utf8, has_quotes, head, unpacked, write_copy
+from evalsql.sources.copies import as_utf8, head, may_quote_line_ends, unpacked, write_copy
 from evalsql.sources.files import FORMULA_START, File, format_of
 from evalsql.sources.paths import partitions
 from evalsql.sources.read_errors import IF_ENCODED
@@ -108,7 +108,7 @@ class TextReader:
         named = {name: _one_of(name, [fields[place] for place in found]) for name, found in places.items()}
         part = Part(original, f"{reader}\n        where {is_row}", named, delimiter)
         is_ours = self.is_summary or format_of(original) == "workbook"
-        if self.source.quote is None and fields[1:] and not is_ours and has_quotes(path):
+        if self.source.quote is None and fields[1:] and not is_ours and may_quote_line_ends(path):
             part.lines_are_rows = reading().lines_are_rows(fields, delimiter)
         return part
 

@@ -36,9 +36,9 @@ case when {{ text }} not in ({{ missing | listed }}) then {{ text }} end
 
 {# NULL for a row on one line. Otherwise, whether each of its lines would be a whole row if quotes were only text. #}
 {% macro lines_are_rows(fields, delimiter) -%}
-case when {% for field in fields %}contains({{ field }}, chr(10)){{ " or " if not loop.last }}{% endfor %} then list_bool_and([
+case when {% for field in fields %}contains({{ field }}, chr(10)) or contains({{ field }}, chr(13)){{ " or " if not loop.last }}{% endfor %} then list_bool_and([
     len(split(line, {{ delimiter | literal }})) = {{ fields | length }}
-    for line in split(concat_ws({{ delimiter | literal }}, {{ fields | join(", ") }}), chr(10)) if trim(line, chr(13)) <> ''
+    for line in regexp_split_to_array(concat_ws({{ delimiter | literal }}, {{ fields | join(", ") }}), '[\r\n]+')
 ]) end
 {%- endmacro %}
 
@@ -64,7 +64,7 @@ case when {% for field in fields %}contains({{ field }}, chr(10)){{ " or " if no
 
 
 {# Millions of scores are far quicker to keep as doubles. Only a doubtful one keeps its text; the others leave a
-   sample of their decimal mark. #}
+   sample of their decimal mark, or for a point, which is the commonest, nothing. #}
 {% macro stored(parts, columns) -%}
 with texts as (
 {{ texts(parts, columns, checked=true) }}
@@ -72,11 +72,10 @@ with texts as (
 parsed as (
     select
 {% for column in columns if column.is_measure %}
-        contains({{ column.stored }}, ',') as has_comma_{{ column.place }},
-        try_cast(
-            case when contains({{ column.stored }}, ',') then replace({{ column.stored }}, ',', '.') else {{ column.stored }} end
-            as double
-        ) as parsed_{{ column.place }},
+        case
+            when contains({{ column.stored }}, ',') then try_cast(replace({{ column.stored }}, ',', '.') as double)
+            else try_cast({{ column.stored }} as double)
+        end as parsed_{{ column.place }},
 {% endfor %}
         *
     from texts
@@ -101,9 +100,8 @@ select
     {{ column.number }},
     case
         when {{ column.number }} is null then {{ column.stored }}
-        when has_comma_{{ column.place }} then '0,5'
-        when {{ column.number }} <> floor({{ column.number }}) then '0.5'
-        else '0'
+        when {{ column.number }} = floor({{ column.number }}) then '0'
+        when contains({{ column.stored }}, ',') then '0,5'
     end as {{ column.stored }},
 {% else %}
     {{ column.stored }},
@@ -118,16 +116,21 @@ from judged
 {% macro survey(columns, shapes) -%}
 with stored as (
 {% for column in columns %}
-    select distinct
-        {{ loop.index0 }} as place,
-        {{ column.is_verbatim }} as is_verbatim,
+    select {{ loop.index0 }} as place, {{ column.is_verbatim }} as is_verbatim, stored
+    from (
 {% if column.roles | list == ["expression"] and not column.source.missing %}
 {# One sample stands for millions of fractions. #}
-        case when regexp_full_match({{ column.stored }}, '-?(0|[1-9]\d*)\.\d{4,}') then '0.5' else {{ column.stored }} end as stored
+        select distinct
+            case when regexp_full_match({{ column.stored }}, '-?(0|[1-9]\d*)\.\d{4,}') then '0.5' else {{ column.stored }} end as stored
 {% else %}
-        {{ column.stored }} as stored
+        select distinct {{ column.stored }} as stored
 {% endif %}
-    from {{ column.table }}
+        from {{ column.table }}
+{% if column.is_measure %}
+        union all
+        (select '0.5' from {{ column.table }} where {{ column.stored }} is null and {{ column.number }} is not null limit 1)
+{% endif %}
+    )
     {{ "union all" if not loop.last }}
 {% endfor %}
 ),

@@ -592,6 +592,7 @@ def test_a_summary_of_version_1_opens_from_its_file():
     [
         'label,score,t\n1,.9,"abc\n0,.1,x\n1,.2,y\n0,.95,5 in"\n',
         't,label,score\n"abc,1,.9\nx,0,.1\n\ny,1,.2\n5 in",0,.95\n',
+        'label,score,t\r1,.9,"abc\r0,.1,x\r1,.2,y\r0,.95,5 in"\r',
         'label,t,score\r\n1,x,.9\r\n0,",.1\r\n1,",.2\r\n0,y,.95\r\n',
     ],
 )
