@@ -1,14 +1,15 @@
 """The metrics as DuckDB macros, for the user's own queries."""
 
-from functools import cache
-
 import duckdb
 
-from evalsql.connections.duckdb import DuckDBConnection
+from evalsql.connections.base import turn_on
+from evalsql.connections.duckdb import Connector
 from evalsql.errors import EvalSQLError
 from evalsql.macros import macros
+from evalsql.signatures import public
 
 
+@public
 def install(con: duckdb.DuckDBPyConnection, *, persistent: bool = False) -> None:
     """Define aggregates such as `evalsql_recall(label, prediction)` on a DuckDB connection.
 
@@ -19,10 +20,10 @@ def install(con: duckdb.DuckDBPyConnection, *, persistent: bool = False) -> None
             f"install() takes a DuckDB connection, not a {type(con).__name__}. "
             "On other engines, use a report, or evalsql.metric(...) in dbt."
         )
-    DuckDBConnection(con).fetch(definitions(persistent=persistent))
+    with turn_on(con):
+        Connector(con).fetch(definitions(persistent=persistent))
 
 
-@cache
 def definitions(*, persistent: bool = False) -> str:
     """The statements that define the macros."""
     return str(macros("duckdb").duckdb_macros(persistent))

@@ -1,30 +1,36 @@
 """A result arranged as tables of text, for the terminal and for HTML alike."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
+from evalsql.outcome import Outcome
 from evalsql.output.cells import key_text, number_text
 from evalsql.output.groups import Row, group_keys, group_name, split
-from evalsql.result import Result
+from evalsql.output.notes import notes
 
 MAX_GRID_CLASSES = 30
 
 
-@dataclass(frozen=True)
-class Table:
+class Table(NamedTuple):
     header: list[str]
     body: list[list[str]]
     labels: int  # how many columns at the left name the row
     title: str = ""
 
 
-def by_row(result: Result, rows: Sequence[Row]) -> Table:
+class Layout(NamedTuple):
+    tables: list[Table]
+    remarks: list[str]
+    is_grid: bool
+
+
+def by_row(result: Outcome, rows: Sequence[Row]) -> Table:
     columns = [column_text(result, name, rows) for name in result.columns]
     body = [list(cells) for cells in zip(*columns, strict=True)]
     return Table([key_text(name) for name in result.columns], body, len(result.key_columns))
 
 
-def column_text(result: Result, name: str, rows: Sequence[Row]) -> list[str]:
+def column_text(result: Outcome, name: str, rows: Sequence[Row]) -> list[str]:
     values = [row[name] for row in rows]
     # A threshold is shown in full, as people copy it and a rounded one gives other counts.
     if name in result.key_columns or name == "threshold":
@@ -35,16 +41,12 @@ def column_text(result: Result, name: str, rows: Sequence[Row]) -> list[str]:
     return [number_text(value, whole) for value in values]
 
 
-def is_grid(result: Result, rows: Sequence[Row]) -> bool:
-    return result.report == "confusion_matrix" and 0 < len(split(rows, ["actual"])) <= MAX_GRID_CLASSES
-
-
-def cell_measure(result: Result) -> str:
+def cell_measure(result: Outcome) -> str:
     """The column that a confusion matrix shows in its cells."""
     return next(name for name in ("share", "weighted_n", "n") if name in result.columns)
 
 
-def grids(result: Result, rows: Sequence[Row]) -> list[Table]:
+def grids(result: Outcome, rows: Sequence[Row]) -> list[Table]:
     """A confusion matrix for each group, with the truth in the rows."""
     keys, measure = group_keys(result), cell_measure(result)
     tables = []
@@ -58,21 +60,16 @@ def grids(result: Result, rows: Sequence[Row]) -> list[Table]:
     return tables
 
 
-def rows_to_show(result: Result, limit: int | None) -> tuple[Sequence[Row], bool]:
-    """The first rows, and whether they go in grids. A matrix is shown whole or not at all."""
-    if result.report == "confusion_matrix":
-        most = None if limit is None else MAX_GRID_CLASSES**2
-        cells = result.rows(most)
-        groups = split(cells, group_keys(result))
-        if len(cells) < len(result):
-            groups.pop()
-        shown: list[Row] = []
-        for group in groups[: None if limit is None else limit // 4]:
-            shown += group
-        if is_grid(result, shown):
-            return shown, True
-    return result.rows(limit), False
+def laid_out(result: Outcome, limit: int | None, mend: str = "rows() and df() have them all") -> Layout:
+    """The first rows as tables, and the remarks under them. `mend` says how to get the rest."""
+    rows = _whole_matrices(result, limit) if result.report == "confusion_matrix" else []
+    is_grid = 0 < len(split(rows, ["actual"])) <= MAX_GRID_CLASSES
+    rows = rows if is_grid else [*result.rows(limit)]
+    cut = [f"Showing {len(rows):,} of {len(result):,} rows; {mend}."] if len(rows) < len(result) else []
+    return Layout(grids(result, rows) if is_grid else [by_row(result, rows)], [*cut, *notes(result, rows)], is_grid)
 
 
-def cut_note(result: Result, shown: Sequence[Row], mend: str) -> list[str]:
-    return [f"Showing {len(shown):,} of {len(result):,} rows; {mend}."] if len(shown) < len(result) else []
+def _whole_matrices(result: Outcome, limit: int | None) -> list[Row]:
+    cells = result.rows(limit and MAX_GRID_CLASSES**2)
+    groups = split(cells, group_keys(result))[: -1 if len(cells) < len(result) else None]
+    return [cell for group in groups[: limit and limit // 4] for cell in group]

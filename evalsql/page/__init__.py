@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from evalsql.arguments import (
     ClassValue,
@@ -19,7 +19,10 @@ from evalsql.arguments import (
     Source,
     Threshold,
 )
+from evalsql.errors import import_extra
 from evalsql.output.files import check_output, write_file
+from evalsql.plain import leaves, plain
+from evalsql.signatures import public
 from evalsql.sources import held
 
 
@@ -35,6 +38,7 @@ class Page:
         return f'<iframe sandbox srcdoc="{escape(self.html)}" style="width: 100%; height: 800px; border: 0"></iframe>'
 
 
+@public
 def report(
     source: Source,
     *,
@@ -74,11 +78,11 @@ def report(
         evalsql report predictions.csv --label is_spam --score p_spam --by country --output report.html
         evalsql report prices.parquet --task regression --label price --prediction estimate --output report.html
     """
+    import_extra("altair", "plot")
+    import_extra("vl_convert", "plot")
     from evalsql.page.document import document, source_name
     from evalsql.page.model import Model
-    from evalsql.plots import require_plot_extra
 
-    require_plot_extra("altair", "vl_convert")
     if output is not None:
         check_output(Path(output), [source, con])
     columns = {"label": label, "prediction": prediction, "score": score, "scores": scores, "weight": weight}
@@ -86,12 +90,12 @@ def report(
     groupings = [*([key] for key in _listed(by)), *(_listed(keys) for keys in slices or ())]
     periods = {"time": time, "every": every, "timezone": timezone}
     with held(source, con) as rows:
-        model = Model.of(rows, task, ci, {**columns, "count": count, **rules, "con": con})
+        model = Model.of(rows, task, plain("ci", ci), {**columns, "count": count, **rules, "con": con})
         page = Page(document(model, title or source_name(source), [keys for keys in groupings if keys], min_n, periods))
     if output is not None:
         write_file(Path(output), [page.html.encode()])
     return page
 
 
-def _listed(columns: Columns | None) -> list[Column]:
-    return [columns] if isinstance(columns, str | Expr) else list(columns or ())
+def _listed(columns: Columns | None) -> list[Any]:
+    return list(leaves(plain("by", columns)))
