@@ -48,7 +48,7 @@ bench: $(VENV)/installed-bench
 	$(BIN)/python -m benchmarks $(ARGS)
 
 bench-warehouses: $(VENV)/installed-bench $(VENV)/installed-dev-engines
-	$(BIN)/python -m benchmarks warehouses $(ARGS)
+	$(BIN)/python -m benchmarks $(or $(ARGS),postgres growth spark clickhouse)
 
 $(VENV)/pyvenv.cfg:
 	$(PYTHON) -m venv $(@D)

@@ -8,10 +8,11 @@ from importlib.metadata import version
 
 from benchmarks.timing import HEADER, measured
 
-SUITES = ["binary", "tasks", "overheads", "memory", "warehouses"]
+SUITES = ["binary", "tasks", "overheads", "memory"]
+SERVER_SUITES = ["postgres", "growth", "spark", "clickhouse"]
 
 parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"some of {', '.join(SUITES)}; the last needs servers")
+parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"some of {', '.join(SUITES + SERVER_SUITES)}")
 parser.add_argument("--only", default="", help="only the lines whose name holds this text")
 parser.add_argument("--rows", type=int, default=10_000_000, help="the size of a large input")
 options = parser.parse_args()
@@ -19,7 +20,7 @@ options = parser.parse_args()
 packages = ["duckdb", "scikit-learn", "polars", "polars-ds", "rapidstats"]
 print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}", end=", ")
 print(", ".join(f"{name} {version(name)}" for name in packages))
-for suite in options.suites or SUITES[:-1]:
+for suite in options.suites or SUITES:
     print(f"\n### {suite}\n\n{HEADER}")
     for line in importlib.import_module(f"benchmarks.suites.{suite}").lines(options.rows):
         if options.only in line.name:

@@ -86,5 +86,14 @@ def ranking(random: np.random.Generator, index: np.ndarray) -> dict[str, Any]:
     return {"query": index // 100, "item": index * 7919 % 1_000_003, "relevance": relevance, "score": score}
 
 
+def mixed(rows: int, classes: int = 10) -> pl.DataFrame:
+    """Columns for every report, with a group in `g` for each thousand rows."""
+    index = pl.int_range(rows)
+    labels = pl.read_parquet(multiclass(rows, classes)).rename({"y": "class", "p": "guess"})
+    return pl.read_parquet(binary(rows, 0.1), columns=["y", "p", "score", "other", "sex", "million"]).with_columns(
+        *labels, rest=1 - pl.col("score"), g=index // 20 % max(rows // 1000, 1), query=index // 20, item=index
+    )
+
+
 def size(rows: int) -> str:
     return f"{rows // 1_000_000}M" if rows >= 1_000_000 else f"{rows:,}"

@@ -33,6 +33,16 @@ def ours(name: str, source: Callable[[], object], /, **arguments: Any) -> Report
     return Report(name, source, arguments)
 
 
+def unanswered(work: Work) -> Work:
+    """A baseline that does other work, so that there is nothing to compare."""
+
+    def run() -> Answer:
+        work()
+        return {}
+
+    return run
+
+
 @dataclass(frozen=True)
 class Line:
     """`at_least` is the speed-up to reach over the fastest peer; `within` the most times slower than a baseline."""

@@ -16,7 +16,7 @@ import evalsql
 from benchmarks import data
 from benchmarks.binary_peers import scikit_learn
 from benchmarks.data import size
-from benchmarks.timing import Answer, Line, Work, ours
+from benchmarks.timing import Answer, Line, Work, ours, unanswered
 
 ROOT = Path(__file__).parents[2]
 PROGRAMS = Path(sys.executable).parent
@@ -59,16 +59,6 @@ def lines(rows: int) -> Iterator[Line]:
 
     yield from small_calls()
     yield from doors(file, large)
-
-
-def unanswered(work: Work) -> Work:
-    """A baseline that does other work, so that there is nothing to compare."""
-
-    def run() -> Answer:
-        work()
-        return {}
-
-    return run
 
 
 def bare_scan(file: Callable[[], Path], columns: list[str]) -> Answer:
