@@ -6,13 +6,14 @@ JOBS ?= 2
 
 BIN := $(VENV)/bin
 OLDEST := $(abspath $(VENV))/oldest
+DBT_2 := $(abspath $(VENV))/dbt2
 # A file's tests share their fixtures, so they stay on one worker.
 PARALLEL := --numprocesses $(JOBS) --dist loadfile
 
 export DO_NOT_TRACK := 1
 export PIP_DISABLE_PIP_VERSION_CHECK := 1
 
-.PHONY: demo test test-oldest test-engines test-install lint docs bench bench-warehouses
+.PHONY: demo test test-oldest test-engines test-install test-dbt2 lint docs bench bench-warehouses
 
 demo: $(VENV)/installed
 	$(BIN)/evalsql binary-metrics fixtures/spam.csv --label actual --prediction predicted --positive yes
@@ -27,7 +28,7 @@ test: $(VENV)/installed-dev
 test-oldest: $(VENV)/installed-dev $(VENV)/installed-oldest
 	PYTHONPATH=$(OLDEST) $(BIN)/python -c "import duckdb; assert duckdb.__version__.startswith('1.5.'), duckdb.__version__"
 	PYTHONPATH=$(OLDEST) $(BIN)/python -m pytest $(PARALLEL) --engines duckdb \
-		--ignore tests/cli --ignore tests/test_docs.py --ignore-glob '*/test_dbt*.py'
+		--ignore tests/cli --ignore tests/test_docs.py --ignore tests/dbt
 
 # Starts and stops each engine on 127.0.0.1. To choose some: make test-engines ENGINES=postgres,spark
 test-engines: $(VENV)/installed-dev-engines
@@ -36,6 +37,9 @@ test-engines: $(VENV)/installed-dev-engines
 test-install: $(VENV)/installed-dev
 	$(BIN)/python -m pytest -m install tests/test_install.py
 
+test-dbt2: $(VENV)/installed-dev $(VENV)/installed-dbt2
+	DBT_2=$(DBT_2)/bin/dbt $(BIN)/python -m pytest -m dbt2 tests/dbt/test_dbt_2.py
+
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
@@ -43,6 +47,7 @@ lint: $(VENV)/installed-dev
 
 docs: $(VENV)/installed-dev
 	$(BIN)/python scripts/generate_docs.py
+	$(BIN)/python -m pytest --quiet tests/core/test_rendered.py -k shows_in_review --keep-rendered
 
 bench: $(VENV)/installed-bench
 	$(BIN)/python -m benchmarks $(ARGS)
@@ -63,4 +68,8 @@ $(VENV)/installed-%: pyproject.toml $(VENV)/pyvenv.cfg
 
 $(VENV)/installed-oldest: pyproject.toml $(VENV)/pyvenv.cfg
 	$(BIN)/pip install --quiet --upgrade --no-deps --target $(OLDEST) 'duckdb==1.5.*' 'sqlglot==30.8.*'
+	@touch $@
+
+$(VENV)/installed-dbt2: $(VENV)/pyvenv.cfg
+	$(BIN)/pip install --quiet --upgrade --no-deps --target $(DBT_2) dbt-core==2.0.0a4
 	@touch $@

@@ -13,6 +13,7 @@ hypothesis.settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--engines", default="duckdb,sqlite", help=f"all, or some of {','.join(ENGINES)}")
+    parser.addoption("--keep-rendered", action="store_true", help="write the files in tests/core/rendered anew")
 
 
 def pytest_configure(config):

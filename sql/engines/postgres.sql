@@ -49,5 +49,6 @@
     'stored_hint': 'materialized ',
     'fence': " offset '0'",
     'hashes_joins': false,
+    'compiles_formulas': true,
   }) }}
 {% endmacro %}

@@ -75,6 +75,7 @@
     'aliases_shadow_columns': false,
     'has_range_frames': true,
     'hashes_joins': true,
+    'compiles_formulas': false,
     'ranking': 'window',
   }) }}
 {% endmacro %}

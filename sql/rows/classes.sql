@@ -45,8 +45,9 @@
   {%- if engine.class_number -%}
         case when not {{ engine.is_text.format(column) }} then {{ engine.class_number.format(column) }}
             else {% endif -%}
-        case lower({{ text }}) when '0' then 0 when '1' then 1 when 'false' then 0 when 'true' then 1
-            else {{ engine.text_number.format(text) }} end
+        case {{ text }} when '0' then 0 when '1' then 1 when 'false' then 0 when 'true' then 1
+            else case lower({{ text }}) when 'false' then 0 when 'true' then 1
+            else {{ engine.text_number.format(text) }} end end
   {%- if engine.class_number %} end{% endif -%}
 {%- endmacro %}
 

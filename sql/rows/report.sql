@@ -45,7 +45,9 @@
   {% if engine.aliases_shadow_columns %}
     {{ return(evalsql.with_steps(report, evalsql.named_afterwards(report, step, columns))) }}
   {% endif %}
-  {{ return(evalsql.with_steps(report, evalsql.result_columns(step, columns))) }}
+  {% set result = evalsql.result_columns(step, columns) %}
+  {% set is_slow_to_compile = engine.compiles_formulas and result | length > 3000 %}
+  {{ return(evalsql.with_steps(report, evalsql.underestimated(result, columns) if is_slow_to_compile else result)) }}
 {% endmacro %}
 
 
@@ -65,6 +67,17 @@
         {{ sql }} as {{ name }}{{ '' if loop.last else ',' }}
         {%- endfor %}
     from {{ step }}
+{% endmacro %}
+
+
+{# PostgreSQL takes seconds to optimise long formulas once its estimate of the whole query is high, though they run on few
+   rows. It expects a limit that it cannot see to stop a union after a tenth of the work. #}
+{% macro underestimated(result, columns) %}
+    select {{ evalsql.in_lines(evalsql.for_each('null as {0}', columns | map('first'))) }}
+    from generate_series(1, (select 0)) -- This empty branch and the limit change no row. They spare PostgreSQL a long compilation.
+    union all
+    {{- result.rstrip() }}
+    limit (select cast(null as integer))
 {% endmacro %}
 
 

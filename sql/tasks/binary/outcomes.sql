@@ -16,7 +16,7 @@
   {% set squares = 'mass' if report.arguments.weight is none else 'mass * weight' %}
   {{ return({
     'step': evalsql.step(report, 'outcomes', evalsql.outcomes(report, task, decoded, squares, sums, is_ranked=task.has_score)),
-    'facts': dict(evalsql.binary_row_facts(task), **evalsql.binary_class_facts(task.classes, report.arguments.positive)),
+    'facts': dict(evalsql.binary_row_facts(task, 'score' if task.missing_is_wrong else 'rank_score'), **evalsql.binary_class_facts(task.classes, report.arguments.positive)),
     'sums': sums | list,
   }) }}
 {% endmacro %}
@@ -39,9 +39,9 @@
 {% endmacro %}
 
 
-{% macro binary_row_facts(task) %}
+{% macro binary_row_facts(task, score='score') %}
   {% set facts = {'problem': 'problem'} %}
-  {% do facts.update({'lowest_score': 'score', 'highest_score': 'score'}) if task.has_score %}
+  {% do facts.update({'lowest_score': score, 'highest_score': score}) if task.has_score %}
   {% do facts.update({'lowest_threshold': 'row_threshold', 'highest_threshold': 'row_threshold'}) if task.threshold == 'row_threshold' %}
   {{ return(facts) }}
 {% endmacro %}

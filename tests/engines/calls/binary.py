@@ -190,6 +190,12 @@ CALLS = [
         NAMES,
         FEW | {"label": "select", "score": "The Score", "positive": AWKWARD, "by": list(NAMES.columns)[2:]},
     ),
+    call(
+        "a backslash ends the positive",
+        Table({"y": ["a\\", "b", "a\\"], "p": ["a\\", "a\\", "b"]}),
+        PREDICTED | {"positive": "a\\"},
+    ),
+    call("a window in a formula", MIXED, SCORED | {"by": "h", "metrics": expr("tp / sum(tp) over ()", name="share")}),
     call("negative weight", BAD, SCORED | {"weight": "negative", "by": "g"}, error='^weight "negative" holds "-2"'),
     call("fractional count", BAD, SCORED | {"count": "fraction"}, error=r'^count "fraction" holds "0\.7"'),
     call("score in words", BAD, {"label": "y", "score": "word"}, error=r"""^score "word" holds "1 o'clock\\", which"""),

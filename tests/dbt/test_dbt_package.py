@@ -1,4 +1,4 @@
-"""What dbt does with the package before any query runs. tests/engines/test_dbt_example.py builds the example."""
+"""What dbt does with the package before any query runs. test_dbt_example.py builds the example."""
 
 import re
 
@@ -7,7 +7,7 @@ import yaml
 
 from evalsql.reports import REPORTS
 from evalsql.signatures import arguments_of
-from tests.dbt_example import Example
+from tests.dbt.example import Example
 from tests.workspace import ROOT, git_url
 
 

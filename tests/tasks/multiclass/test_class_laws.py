@@ -9,7 +9,7 @@ from hypothesis import given
 
 import evalsql
 from evalsql.macros import macros
-from tests.multiclass.class_samples import (
+from tests.tasks.multiclass.class_samples import (
     CLASSES,
     PAIR,
     SCORES,

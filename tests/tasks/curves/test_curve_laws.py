@@ -5,7 +5,7 @@ import pytest
 import evalsql
 from evalsql import expr
 from evalsql.macros import macros
-from tests.curves.samples import SCORED, column, large_sample
+from tests.tasks.curves.samples import SCORED, column, large_sample
 
 pytestmark = pytest.mark.engines("duckdb", "sqlite")
 PLANS = pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from sklearn import metrics as sk
 
 from evalsql.macros import macros
 from tests.closeness import close
-from tests.multiclass.class_samples import CLASSES, PAIR, SCORES, cells, examples, pick, samples, stored
+from tests.tasks.multiclass.class_samples import CLASSES, PAIR, SCORES, cells, examples, pick, samples, stored
 
 pytestmark = [pytest.mark.engines("duckdb", "sqlite"), pytest.mark.filterwarnings("ignore")]
 TOLERANCE = {"rel": 1e-9, "abs": 1e-10}

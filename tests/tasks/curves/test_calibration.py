@@ -9,7 +9,7 @@ from sklearn.calibration import calibration_curve
 from statsmodels.stats.proportion import proportion_confint
 
 import evalsql
-from tests.curves.samples import SCORED, column, large_sample, samples
+from tests.tasks.curves.samples import SCORED, column, large_sample, samples
 
 pytestmark = pytest.mark.engines("duckdb", "sqlite")
 SMALL = {"y": [0, 0, 1, 1, 1], "s": [0.1, 0.2, 0.3, 0.7, 0.9]}

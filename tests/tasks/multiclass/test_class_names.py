@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.multiclass.class_samples import PAIR, cells, run
+from tests.tasks.multiclass.class_samples import PAIR, cells, run
 
 pytestmark = pytest.mark.engines("duckdb", "sqlite")
 ODD = {

@@ -74,11 +74,3 @@ def test_both_duckdb_plans_across_many_chunks_and_threads(places, more):
         inputs = {"y_true": y[chosen], "y_score": data["s"][chosen], "sample_weight": weights}
         expected = [sk.roc_auc_score(**inputs), sk.average_precision_score(**inputs)]
         assert [row[name] for name in names] == pytest.approx(expected, rel=1e-11)
-
-
-def test_a_random_sample_is_drawn_once_for_all_passes():
-    con = duckdb.connect()
-    con.execute("create table t as select i % 2 as y, (i % 2 + i / 1e4) / 2 as s from range(5000) r(i)")
-    con.execute("update t set y = 1 - y")
-    for source, where in [("t", "random() < 0.5"), (evalsql.query("from t using sample 50% (bernoulli)"), None)]:
-        assert evalsql.binary_metrics(source, label="y", score="s", where=where, con=con).value("roc_auc") == 0

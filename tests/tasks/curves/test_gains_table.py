@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.curves.samples import MARGINS, SCORED, column, large_sample, samples
+from tests.tasks.curves.samples import MARGINS, SCORED, column, large_sample, samples
 
 pytestmark = pytest.mark.engines("duckdb", "sqlite")
 

@@ -219,7 +219,7 @@ RANKED = (
     ],
 )
 def test_command(monkeypatch, line, status, said, column):
-    monkeypatch.chdir(Path(__file__).parents[1] / "fixtures")
+    monkeypatch.chdir(Path(__file__).parents[2] / "fixtures")
     ended = CliRunner().invoke(main, ["check", *shlex.split(line), "--format", "json"], catch_exceptions=False)
     assert (ended.exit_code, said in ended.stderr) == (status, True), ended.stderr
     assert column in json.loads(ended.stdout)[0] if column else not ended.stdout

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from sklearn.metrics import det_curve, precision_recall_curve, roc_curve
 
 import evalsql
-from tests.curves.samples import MARGINS, SCORED, column, large_sample, samples
+from tests.tasks.curves.samples import MARGINS, SCORED, column, large_sample, samples
 
 pytestmark = pytest.mark.engines("duckdb", "sqlite")
 WEIGHTS = pytest.mark.parametrize("weight", [None, "w"])

@@ -9,7 +9,7 @@ from scipy import stats
 import evalsql
 from evalsql import expr
 from tests.closeness import close
-from tests.multiclass.class_samples import PAIR, cells, drop, pick, run
+from tests.tasks.multiclass.class_samples import PAIR, cells, drop, pick, run
 
 pytestmark = pytest.mark.engines("duckdb", "sqlite")
 SCORED = {"label": "y", "scores": {"a": "a", "b": "b", "c": "c"}}

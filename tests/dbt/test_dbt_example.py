@@ -10,7 +10,7 @@ import yaml
 
 import evalsql
 from evalsql.reports import REPORTS
-from tests.dbt_example import Example, by_name, macro_call
+from tests.dbt.example import Example, by_name, macro_call
 from tests.engines.calls import Table, all_calls
 from tests.engines.calls.binary import AWKWARD, NAMES
 from tests.workspace import ROOT

@@ -2,7 +2,7 @@ import pytest
 
 import evalsql
 from evalsql import EvalSQLError
-from tests.multiclass.class_samples import PAIR, run
+from tests.tasks.multiclass.class_samples import PAIR, run
 
 pytestmark = pytest.mark.engines("duckdb", "sqlite")
 GOOD = {"y": list("abb"), "p": list("aab"), "a": [0.9, 0.6, 0.2], "b": [0.1, 0.4, 0.8], "w": [1, 1, 1], "g": [1, 1, 2]}

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from evalsql import expr
 from evalsql.macros import macros
-from tests.curves.samples import SCORED, TENTHS, column, large_sample, samples
+from tests.tasks.curves.samples import SCORED, TENTHS, column, large_sample, samples
 
 pytestmark = pytest.mark.engines("duckdb", "sqlite")
 FLOOR = {"y": [1, 0, 1, 1, 0, 0, 1], "s": [0.9, 0.8, 0.7, 0.6, 0.5, 0.4, 0.3]}
