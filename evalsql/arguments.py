@@ -66,5 +66,5 @@ class Common(TypedDict, total=False):
     weight: Annotated[Column | None, "The column of sample weights."]
     count: Annotated[Column | None, "The column that says how many identical rows each row stands for."]
     metrics: Annotated[Columns | None, "The metrics to return, by name or alias, or all."]
-    min_n: Annotated[int | None, "Hide groups with fewer rows than this."]
+    min_n: Annotated[int | None, "Hide groups with fewer rows than this; with too few that count, metrics are NULL."]
     con: object

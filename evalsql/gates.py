@@ -1,6 +1,6 @@
 """Hold a result to a gate. The rule is the macro `gate_failures`, run over the result's rows on embedded DuckDB."""
 
-import re
+import warnings
 from collections.abc import Mapping, Sequence
 from types import SimpleNamespace
 from typing import Annotated, Any
@@ -10,7 +10,6 @@ from evalsql.connections.duckdb import embedded
 from evalsql.errors import CheckFailed, EvalSQLError
 from evalsql.macros import macros
 from evalsql.outcome import Outcome
-from evalsql.output.catalogue import catalogue_entry
 from evalsql.output.cells import inert, number_text
 from evalsql.output.groups import group_keys, group_name
 from evalsql.plain import plain
@@ -31,6 +30,9 @@ def check(
         str | Sequence[str] | None, "Compared metrics, or all, where the candidate must not be significantly worse."
     ] = None,
     significance: Annotated[float | None, "The p-value below which worse is significant (default 0.05)."] = None,
+    skip_undefined: Annotated[
+        bool | None, "Pass over the groups where a metric is NULL, and say how many; some group must have it."
+    ] = None,
 ) -> None:
     """Raise `CheckFailed`, listing the groups and their values, unless every row of the result meets the conditions."""
     has_cells = macros().gated_reports().get(result.report)
@@ -44,9 +46,13 @@ def check(
         "max_missing": max_missing,
         "not_worse": not_worse,
         "significance": significance,
+        "skip_undefined": skip_undefined,
     }
     rows = result.rows()
-    failures = _failures(result, rows, plain("a condition", conditions), group_keys(result) if has_cells else None)
+    cells_of = group_keys(result) if has_cells else None
+    failures, skipped = _judged(result, rows, plain("a condition", conditions), cells_of)
+    if skipped:
+        warnings.warn(macros().skips_wording(skipped), stacklevel=3)
     if not failures:
         return
     # A group's cells repeat its failures of size.
@@ -55,31 +61,27 @@ def check(
     raise CheckFailed("\n  ".join([f"The check of {result.report} failed:", *lines[:MOST_LISTED], *more]))
 
 
-def _failures(
+def _judged(
     result: Outcome, rows: list[dict[str, Any]], conditions: Mapping[str, object], cells_of: list[str] | None
-) -> list[tuple[Any, ...]]:
-    """The place of the row, the metric, its value and the rule, for each rule that a row breaks."""
+) -> tuple[list[tuple[Any, ...]], int]:
+    """The place of the row, the metric, its value and the rule, for each rule that a row breaks; and the skips."""
     used: dict[str, list[Any]] = {_PLACE: list(range(len(rows)))}
 
     def use(name: str, role: str) -> str:
-        column = find_column(_column_for(result, name), result.columns, _ADVICE)
+        column = find_column(name, result.columns, _ADVICE)
         # A key may be of any type, and only has to tell groups apart.
         used[column] = [repr(row[column]) if column in (cells_of or ()) else row[column] for row in rows]
         return column
 
-    sql = macros().gate_failures(SimpleNamespace(sql=_TABLE, find_column=use), conditions, cells_of)
+    source = SimpleNamespace(sql=_TABLE, find_column=use, columns=result.columns, arguments=result.arguments)
+    sql = macros().gate_failures(source, conditions, cells_of)
     connection = embedded()
     with connection.temporary(_TABLE, select_lists(used)):
-        return connection.fetch(f"select {_PLACE}, failed_metric, failed_value, failed_rule from ({sql}) order by 1, 2")
-
-
-def _column_for(result: Outcome, name: str) -> str:
-    """The column that holds the same metric, where the result has it under another of its names."""
-    metric, end, _ = re.split(r"(_low$|_high$|$)", name, maxsplit=1)
-    if name in result.columns or not (entry := catalogue_entry(result.report, metric)):
-        return name
-    spellings = (spelling + end for spelling in (entry["name"], *entry.get("aliases", ())))
-    return next((column for column in spellings if column in result.columns), name)
+        failures = connection.fetch(
+            f"select {_PLACE}, failed_metric, failed_value, failed_rule from ({sql}) order by 1, 2"
+        )
+        skips = conditions["skip_undefined"] and connection.fetch(macros().gate_skips(source, conditions))[0][0]
+    return failures, int(skips or 0)
 
 
 def _line(

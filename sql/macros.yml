@@ -30,7 +30,7 @@ macros:
     | `weight` | column | The column of sample weights. |
     | `count` | column | The column that says how many identical rows each row stands for. |
     | `metrics` | metric or a list of them | The metrics to return, by name or alias, or all. |
-    | `min_n` | whole number | Hide groups with fewer rows than this. |
+    | `min_n` | whole number | Hide groups with fewer rows than this; with too few that count, metrics are NULL. |
   arguments:
   - name: source
     type: any
@@ -59,7 +59,7 @@ macros:
     | `weight` | column | The column of sample weights. |
     | `count` | column | The column that says how many identical rows each row stands for. |
     | `metrics` | metric or a list of them | The metrics to return, by name or alias, or all. |
-    | `min_n` | whole number | Hide groups with fewer rows than this. |
+    | `min_n` | whole number | Hide groups with fewer rows than this; with too few that count, metrics are NULL. |
   arguments:
   - name: source
     type: any
@@ -86,7 +86,7 @@ macros:
     | `weight` | column | The column of sample weights. |
     | `count` | column | The column that says how many identical rows each row stands for. |
     | `metrics` | metric or a list of them | The metrics to return, by name or alias, or all. |
-    | `min_n` | whole number | Hide groups with fewer rows than this. |
+    | `min_n` | whole number | Hide groups with fewer rows than this; with too few that count, metrics are NULL. |
   arguments:
   - name: source
     type: any
@@ -101,6 +101,7 @@ macros:
     | `prediction` | column | The column of predicted classes. |
     | `scores` | dict of value to column | Each class's column of scores. Without prediction, the highest score is the prediction. |
     | `classes` | list of values | Every class, in order; any other value is an error. By default, each group's own. |
+    | `average_over` | list of values | The classes in the macro, micro and weighted averages. Every row still counts. |
     | `k` | whole number | Add top_k_accuracy: the label is among this many highest scores (default 2). |
     | `missing_prediction` | `'exclude'` or `'wrong'` | Leave out rows where the model abstained (the default), or count them wrong. |
     | `beta` | number | How many times recall outweighs precision in fbeta (default 1). |
@@ -114,7 +115,7 @@ macros:
     | `weight` | column | The column of sample weights. |
     | `count` | column | The column that says how many identical rows each row stands for. |
     | `metrics` | metric or a list of them | The metrics to return, by name or alias, or all. |
-    | `min_n` | whole number | Hide groups with fewer rows than this. |
+    | `min_n` | whole number | Hide groups with fewer rows than this; with too few that count, metrics are NULL. |
   arguments:
   - name: source
     type: any
@@ -141,7 +142,7 @@ macros:
     | `weight` | column | The column of sample weights. |
     | `count` | column | The column that says how many identical rows each row stands for. |
     | `metrics` | metric or a list of them | The metrics to return, by name or alias, or all. |
-    | `min_n` | whole number | Hide groups with fewer rows than this. |
+    | `min_n` | whole number | Hide groups with fewer rows than this; with too few that count, metrics are NULL. |
   arguments:
   - name: source
     type: any
@@ -172,7 +173,7 @@ macros:
     | `weight` | column | The column of sample weights. |
     | `count` | column | The column that says how many identical rows each row stands for. |
     | `metrics` | metric or a list of them | The metrics to return, by name or alias, or all. |
-    | `min_n` | whole number | Hide groups with fewer rows than this. |
+    | `min_n` | whole number | Hide groups with fewer rows than this; with too few that count, metrics are NULL. |
   arguments:
   - name: source
     type: any
@@ -198,7 +199,7 @@ macros:
     | `weight` | column | The column of sample weights. |
     | `count` | column | The column that says how many identical rows each row stands for. |
     | `metrics` | metric or a list of them | The metrics to return, by name or alias, or all. |
-    | `min_n` | whole number | Hide groups with fewer rows than this. |
+    | `min_n` | whole number | Hide groups with fewer rows than this; with too few that count, metrics are NULL. |
   arguments:
   - name: source
     type: any
@@ -223,7 +224,7 @@ macros:
     | `weight` | column | The column of sample weights. |
     | `count` | column | The column that says how many identical rows each row stands for. |
     | `metrics` | metric or a list of them | The metrics to return, by name or alias, or all. |
-    | `min_n` | whole number | Hide groups with fewer rows than this. |
+    | `min_n` | whole number | Hide groups with fewer rows than this; with too few that count, metrics are NULL. |
   arguments:
   - name: source
     type: any
@@ -247,7 +248,7 @@ macros:
     | `weight` | column | The column of sample weights. |
     | `count` | column | The column that says how many identical rows each row stands for. |
     | `metrics` | metric or a list of them | The metrics to return, by name or alias, or all. |
-    | `min_n` | whole number | Hide groups with fewer rows than this. |
+    | `min_n` | whole number | Hide groups with fewer rows than this; with too few that count, metrics are NULL. |
   arguments:
   - name: source
     type: any
@@ -266,6 +267,7 @@ macros:
     | `min_relevance` | number | The lowest grade that counts as relevant (default 1). |
     | `gain` | `'linear'` or `'exponential'` | What NDCG credits: the grade (the default), or 2^grade - 1. |
     | `judgments` | source | A second table or file that holds relevance, by query_id and item. |
+    | `unanswered` | `'zero'` or `'exclude'` | Whether a judged query with no results scores 0 or is left out. Needed where groups answer different queries. |
     | `ties` | `'average'` or `'item'` | Average over the orders of tied items (the default), or order them by item, descending, as trec_eval does. |
     | `per_query` | boolean | Return a row for each query. |
     | `ci` | number | A confidence level such as 0.95; adds METRIC_low and METRIC_high. |
@@ -278,7 +280,7 @@ macros:
     | `weight` | column | The column of sample weights. |
     | `count` | column | The column that says how many identical rows each row stands for. |
     | `metrics` | metric or a list of them | The metrics to return, by name or alias, or all. |
-    | `min_n` | whole number | Hide groups with fewer rows than this. |
+    | `min_n` | whole number | Hide groups with fewer rows than this; with too few that count, metrics are NULL. |
   arguments:
   - name: source
     type: any
@@ -300,7 +302,7 @@ macros:
     | `weight` | column | The column of sample weights. |
     | `count` | column | The column that says how many identical rows each row stands for. |
     | `metrics` | metric or a list of them | The metrics to return, by name or alias, or all. |
-    | `min_n` | whole number | Hide groups with fewer rows than this. |
+    | `min_n` | whole number | Hide groups with fewer rows than this; with too few that count, metrics are NULL. |
   arguments:
   - name: source
     type: any
@@ -326,7 +328,7 @@ macros:
     | `weight` | column | The column of sample weights. |
     | `count` | column | The column that says how many identical rows each row stands for. |
     | `metrics` | metric or a list of them | The metrics to return, by name or alias, or all. |
-    | `min_n` | whole number | Hide groups with fewer rows than this. |
+    | `min_n` | whole number | Hide groups with fewer rows than this; with too few that count, metrics are NULL. |
   arguments:
   - name: source
     type: any
@@ -357,7 +359,7 @@ macros:
     | `weight` | column | The column of sample weights. |
     | `count` | column | The column that says how many identical rows each row stands for. |
     | `metrics` | metric or a list of them | The metrics to return, by name or alias, or all. |
-    | `min_n` | whole number | Hide groups with fewer rows than this. |
+    | `min_n` | whole number | Hide groups with fewer rows than this; with too few that count, metrics are NULL. |
   arguments:
   - name: source
     type: any
@@ -385,7 +387,7 @@ macros:
     | `weight` | column | The column of sample weights. |
     | `count` | column | The column that says how many identical rows each row stands for. |
     | `metrics` | metric or a list of them | The metrics to return, by name or alias, or all. |
-    | `min_n` | whole number | Hide groups with fewer rows than this. |
+    | `min_n` | whole number | Hide groups with fewer rows than this; with too few that count, metrics are NULL. |
   arguments:
   - name: source
     type: any
@@ -430,6 +432,7 @@ macros:
     | `max_missing` | number | The share of a group's rows that may be missing (default 0.05). |
     | `not_worse` | metric or a list of them | Compared metrics, or all, where the candidate must not be significantly worse. |
     | `significance` | number | The p-value below which worse is significant (default 0.05). |
+    | `skip_undefined` | boolean | Pass over the groups where a metric is NULL, and say how many; some group must have it. |
   arguments:
   - name: model
     type: relation
@@ -448,6 +451,7 @@ macros:
     | `max_missing` | number | The share of a group's rows that may be missing (default 0.05). |
     | `not_worse` | metric or a list of them | Compared metrics, or all, where the candidate must not be significantly worse. |
     | `significance` | number | The p-value below which worse is significant (default 0.05). |
+    | `skip_undefined` | boolean | Pass over the groups where a metric is NULL, and say how many; some group must have it. |
   arguments:
   - name: model
     type: relation

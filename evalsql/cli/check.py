@@ -1,5 +1,6 @@
 """`evalsql check`: run a report, and end with status 1 unless it meets the conditions."""
 
+import warnings
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -70,10 +71,12 @@ def _run(report: str, inputs: Inputs, gate: list[Argument], own: list[Argument],
     arguments = macros().gated_arguments(report, arguments | read_arguments(ctx, own) | conditions)
     with progress_bar():
         result = REPORTS[report](source, **arguments)
-    try:
-        check(result, **conditions)
-    except CheckFailed:
-        print_result(result, format_name, output)
-        raise
-    print_result(result, format_name, output)
-    click.echo("The check passed.", err=True)
+    with warnings.catch_warnings(record=True, action="always") as skips:
+        try:
+            check(result, **conditions)
+        except CheckFailed as failure:
+            print_result(result, format_name, output, verdict=str(failure))
+            raise
+    verdict = " ".join(["The check passed.", *(str(skip.message) for skip in skips)])
+    print_result(result, format_name, output, verdict)
+    click.echo(verdict, err=True)

@@ -38,13 +38,13 @@ def chosen_format(ctx: click.Context) -> str:
     return str(ctx.params["format"] or _SUFFIXES[suffix])
 
 
-def print_result(result: Result, format_name: str, path: Path | None) -> None:
+def print_result(result: Result, format_name: str, path: Path | None, verdict: str = "") -> None:
     on_terminal = path is None and sys.stdout.isatty()
     if format_name == "table":
         limit = terminal.SCREEN_ROWS if on_terminal else None
         print_text([terminal.as_text(result, limit, "--output FILE or a pipe gets them all"), "\n"], path)
     elif format_name == "markdown":
-        print_text(formats.markdown_lines(result), path)
+        print_text(formats.markdown_lines(result, verdict), path)
     else:
         print_text(formats.csv_lines(result, on_terminal) if format_name == "csv" else formats.json_lines(result), path)
         sys.stdout.flush()

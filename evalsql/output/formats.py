@@ -61,7 +61,11 @@ def _json_value(value: object) -> object:
     return value.isoformat() if isinstance(value, date | time) else str(value)
 
 
-def markdown_lines(result: Outcome) -> Iterator[str]:
+def markdown_lines(result: Outcome, verdict: str = "") -> Iterator[str]:
+    """A check's `verdict` goes first, or a table pasted into a review would look like a pass."""
+    if verdict:
+        headline, *broken = (markdown_text(line.strip()) for line in verdict.split("\n"))
+        yield f"**{headline}**\n\n" + "".join(f"- {line}\n" for line in broken) + ("\n" if broken else "")
     tables, remarks, _ = laid_out(result, None)
     for number, table in enumerate(tables):
         yield ("\n" if number else "") + (f"**{markdown_text(table.title)}**\n\n" if table.title else "")

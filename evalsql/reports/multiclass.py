@@ -32,6 +32,9 @@ Normalize = Annotated[
     Literal["actual", "predicted", "all", "true", "pred"] | None,
     "Add each cell's share of its actual class, of its predicted class, or of all rows.",
 ]
+AverageOver = Annotated[
+    Sequence[ClassValue] | None, "The classes in the macro, micro and weighted averages. Every row still counts."
+]
 TopK = Annotated[int | None, "Add top_k_accuracy: the label is among this many highest scores (default 2)."]
 Cluster = Annotated[Column, "The column that names each row's cluster."]
 
@@ -88,6 +91,7 @@ def multiclass_metrics(
     prediction: Prediction = None,
     scores: Scores = None,
     classes: Classes = None,
+    average_over: AverageOver = None,
     k: TopK = None,
     missing_prediction: MissingPrediction = None,
     beta: Beta = None,

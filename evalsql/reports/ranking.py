@@ -19,6 +19,10 @@ Cutoffs = Annotated[
 MinRelevance = Annotated[float | None, "The lowest grade that counts as relevant (default 1)."]
 Gain = Annotated[Literal["linear", "exponential"] | None, "What NDCG credits: the grade (the default), or 2^grade - 1."]
 Judgments = Annotated[Source | None, "A second table or file that holds relevance, by query_id and item."]
+Unanswered = Annotated[
+    Literal["zero", "exclude"] | None,
+    "Whether a judged query with no results scores 0 or is left out. Needed where groups answer different queries.",
+]
 Ties = Annotated[
     Literal["average", "item"] | None,
     "Average over the orders of tied items (the default), or order them by item, descending, as trec_eval does.",
@@ -38,6 +42,7 @@ def ranking_metrics(
     min_relevance: MinRelevance = None,
     gain: Gain = None,
     judgments: Judgments = None,
+    unanswered: Unanswered = None,
     ties: Ties = None,
     per_query: PerQuery = None,
     ci: ConfidenceLevel = None,

@@ -29,7 +29,7 @@
 
 {# A long formula of our own, broken before its operators. #}
 {% macro laid_out(formula) %}
-  {{ return(modules.re.sub('(.{100,}?) (?=[-+*/] |when |then |else )', '\\1\n            ', formula) if formula | length > 140 else formula) }}
+  {{ return(modules.re.sub('(.{80,}?) (?=[-+*/<] |when |then |else |cast\\()', '\\1\n            ', formula) if formula | length > 140 else formula) }}
 {% endmacro %}
 
 

@@ -50,6 +50,13 @@
 {% endmacro %}
 
 
+{# A literal that stays a double as a column of its own. #}
+{% macro typed_double(engine, value) %}
+  {% set digits = evalsql.double_literal(engine, value) %}
+  {{ return(digits if digits.startswith('cast(') or '::' in digits else engine.double.format(digits)) }}
+{% endmacro %}
+
+
 {% macro largest_double(engine, sign=1) %}
   {{ return(evalsql.double_literal(engine, sign * 1.7976931348623157e308)) }}
 {% endmacro %}

@@ -12,7 +12,7 @@
 
 
 {% macro with_steps(report, select) %}
-  {{ return('with ' ~ report.steps | map(attribute='sql') | join(',\n\n') ~ '\n' ~ select.rstrip()) }}
+  {{ return('with ' ~ report.steps | map(attribute='sql') | join(',\n') ~ select.rstrip()) }}
 {% endmacro %}
 
 
@@ -28,7 +28,7 @@
 {% macro in_lines(items, separator=', ', indent=8) %}
   {% set parts, line = [], namespace(length=0) %}
   {% for item in items %}
-    {% set is_full = line.length + item | length > 100 %}
+    {% set is_full = line.length + item | length > 130 %}
     {% do parts.append(separator.rstrip() ~ '\n' ~ ' ' * indent if is_full else separator) if not loop.first %}
     {% do parts.append(item) %}
     {% set line.length = (0 if is_full else line.length) + item | length + separator | length %}

@@ -6,6 +6,7 @@
     'identifier_escapes': [('\\', '\\\\'), ('`', '\\`'), ('\n', '\\n'), ('\r', '\\r')],
     'literal_escapes': [('\\', '\\\\'), ("'", "\\'"), ('\n', '\\n'), ('\r', '\\r')],
     'text': text,
+    'matches': "regexp_contains({0}, '{1}')",
     'double': 'cast({0} as float64)',
     'whole': 'cast({0} as int64)',
     'number': 'safe_cast({0} as float64)',

@@ -9,18 +9,18 @@
             when {{ text }} like '____-__-__%' then parseDateTime64BestEffortOrNull({{ text }}, 6, 'UTC')
         end
   {%- endset %}
-  {% set number -%}
-        if({{ is_text }},
-            toFloat64OrNull(trim({{ text }})), cast({0} as Nullable(Float64)))
-  {%- endset %}
+  {% set number = 'if(' ~ is_text ~ ', toFloat64OrNull(trim(toString({0}))),\n            cast({0} as Nullable(Float64)))' %}
   {{ return({
     'identifier_quote': '`',
     'identifier_escapes': [('\\', '\\\\'), ('`', '\\`')],
     'literal_escapes': [('\\', '\\\\'), ("'", "\\'")],
     'text': text,
+    'plain_text': 'toString({0})',
+    'matches': "match({0}, '{1}')",
     'double': 'cast({0} as Nullable(Float64))',
     'whole': "accurateCastOrNull({0}, 'Int64')",
     'number': number,
+    'present_number': 'ifNotFinite(' ~ number ~ ', null)',
     'text_number': 'toFloat64OrNull(trim({0}))',
     'class_number': "accurateCastOrNull({0}, 'Float64')",
     'is_text': is_text,

@@ -1,8 +1,8 @@
 {# `typeof` is folded while the query is planned, so a branch for another type costs nothing.
-   So is a comparison that a Parquet file's statistics settle, and those leave NaN out: it needs a test of its own. #}
+   So is a comparison or an `isnan` that a Parquet file's statistics settle, and those leave NaN out; `isfinite` is not. #}
 {% macro duckdb__engine() %}
   {% set is_text = "regexp_matches(typeof({0}), '^(VARCHAR|ENUM)')" %}
-  {% set is_nan = "(typeof({0}) in ('FLOAT', 'DOUBLE') and isnan(try_cast({0} as double)))" %}
+  {% set present_number = "case when typeof({0}) like '%INT' or isfinite(try_cast({0} as double)) then try_cast({0} as double) end" %}
   {% set truth = 'coalesce(try_cast({0} as double), try_cast({0} as bool)::int)' %}
   {% set utc_time -%}
         case
@@ -25,11 +25,14 @@
   {%- endset %}
   {{ return({
     'text': '(cast({0} as varchar) collate "C")',
+    'plain_text': 'cast({0} as varchar)',
+    'matches': "regexp_matches({0}, '{1}')",
     'is_within': '(isfinite({0}) and {0} between {1} and {2})',
-    'class_number': 'case when not ' ~ is_nan ~ ' then try_cast({0} as double) end',
+    'class_number': present_number,
+    'present_number': present_number,
     'truth_tests': (truth ~ ' = 0', truth ~ ' = 1'),
     'is_text': is_text,
-    'is_nan': is_nan,
+    'is_nan': "(typeof({0}) in ('FLOAT', 'DOUBLE') and not (isfinite(try_cast({0} as double)) or isinf(try_cast({0} as double))))",
     'exact': 'case when ' ~ is_text ~ ' then hash(encode(cast({0} as varchar))) else 0 end',
     'keys_need_exact': true,
     'has_clock': "starts_with(typeof({0}), 'TIMESTAMP') or cast({0} as varchar) like '%:%'",

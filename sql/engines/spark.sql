@@ -14,6 +14,7 @@
     'identifier_escapes': [('`', '``')],
     'literal_escapes': [('\\', '\\\\'), ("'", "\\'"), ('${', '$\\{')],
     'text': 'cast({0} as string)',
+    'present_number': 'nanvl(try_cast({0} as double), null)',
     'class_number': 'try_cast({0} as double)',
     'is_text': is_text,
     'is_nan': 'isnan(try_cast({0} as double))',

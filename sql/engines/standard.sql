@@ -3,6 +3,7 @@
 {% macro engine() %}
   {% set engine = evalsql.standard_engine() %}
   {% do engine.update(adapter.dispatch('engine', 'evalsql')()) %}
+  {% do engine.update(plain_text=engine.plain_text or engine.text, number_text=engine.number_text or engine.text) %}
   {{ return(engine) }}
 {% endmacro %}
 
@@ -32,6 +33,9 @@
     'substring': 'substr',
 
     'text': 'cast({0} as varchar)',
+    'plain_text': none,
+    'number_text': none,
+    'matches': "regexp_like({0}, '{1}')",
     'text_literal': '{0}',
     'double': 'cast({0} as double)',
     'whole': 'cast({0} as bigint)',
@@ -45,6 +49,7 @@
     'text_number': 'try_cast({0} as double)',
     'is_within': '{0} between {1} and {2}',
     'number_within': none,
+    'present_number': none,
     'class_number': none,
     'truth_tests': none,
     'is_text': "typeof({0}) like '%char%'",

@@ -12,12 +12,10 @@
             else try_cast({{ time_text }} as timestamp(9))
         end
   {%- endset %}
-  {% set text -%}
-        if(typeof({0}) in ('double', 'real') and {0} is not null,
-                format('%s', {0}), cast({0} as varchar))
-  {%- endset %}
   {{ return({
-    'text': text,
+    'text': "if(typeof({0}) in ('double', 'real'), nullif(format('%s', {0}), 'null'), cast({0} as varchar))",
+    'plain_text': 'cast({0} as varchar)',
+    'number_text': "format('%s', {0})",
     'same': "coalesce(cast({0} as varchar), '') = coalesce(cast({1} as varchar), '')\n        and {0} is not distinct from {1}",
     'utc_time': utc_time,
     'zoned_time': "cast(at_timezone(with_timezone({0}, 'UTC'), {1}) as timestamp(9))",

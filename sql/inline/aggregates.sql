@@ -24,7 +24,7 @@
   {% do inputs.update(evalsql.inline_sizes(engine, copies, mass, is_counted)) %}
 
   {% if task.has_score %}
-    {% set likelihood = 'abs(case when ' ~ is_positive ~ ' then 0 else 1 end - ' ~ numbers.score ~ ')' %}
+    {% set likelihood = 'case when ' ~ is_positive ~ ' then ' ~ numbers.score ~ ' else 1 - ' ~ numbers.score ~ ' end' %}
     {% for name, loss in evalsql.score_losses(engine, 'coalesce(' ~ likelihood ~ ', 0)' if task.missing_is_wrong else likelihood).items() %}
       {% do inputs.update({name: evalsql.inline_sum(engine, mass, is_counted, loss)}) %}
     {% endfor %}
@@ -32,8 +32,8 @@
     {% do inputs.update(total_positives=evalsql.inline_sum(engine, mass, is_counted), total_negatives='0', are_probabilities='true') %}
     {% for demand in evalsql.demands_on_scores(chosen, task.lacks_threshold)[:1] %}
       {% set score = task.reading.numbers[0] %}
-      {% do checks.append(evalsql.row_check(engine, 'abs(' ~ numbers.score ~ ' - 0.5e0) > 0.5e0', score.title,
-          ' holds {}, outside 0 to 1, but ' ~ demand, engine.text.format(score.sql))) %}
+      {% do checks.append(evalsql.row_check(engine, 'abs(' ~ numbers.score ~ ' - 0.5e0) > 0.5001e0', score.title,
+          ' holds {}, outside 0 to 1, but ' ~ demand, engine.plain_text.format(score.sql))) %}
     {% endfor %}
   {% endif %}
   {{ return((inputs, classes.checks + checks)) }}
@@ -64,7 +64,8 @@
   {% set numbers, checks = {}, [] %}
   {% for input in reading.numbers %}
     {% set number = evalsql.valid_number(engine, input, input.sql) %}
-    {% do numbers.update({input.name: number}) %}
+    {# The check turns away all that `present_number` may misread. #}
+    {% do numbers.update({input.name: engine.present_number.format(input.sql) if engine.present_number else number}) %}
     {% do checks.append(evalsql.row_check(engine, evalsql.is_bad_number(engine, input, input.sql, number), input.title,
         ' holds "{}", which is not ' ~ input.expected, engine.text.format(input.sql))) %}
   {% endfor %}
@@ -87,7 +88,7 @@
 
 
 {% macro inline_when(conditions, value) %}
-  {{ return('case when ' ~ conditions | join('\n            and ') ~ ' then ' ~ value ~ ' end' if conditions else value) }}
+  {{ return('case when ' ~ conditions | join('\n    and ') ~ ' then ' ~ value ~ ' end' if conditions else value) }}
 {% endmacro %}
 
 

@@ -1,12 +1,12 @@
 {# The classes of a binary task in one expression: {label: {tests}, prediction: {tests}, checks}. The tests are conditions for
-   (negative, positive). They need only be right on data that passes the checks, which hold them to `class_number`. #}
+   (negative, positive). They need only be right on data that passes the checks. #}
 {% macro inline_classes(report) %}
   {% set engine, positive = report.engine, report.arguments.positive %}
   {% set classes, others = {'checks': []}, {} %}
   {% for input in evalsql.binary_task(report).reading.stored %}
     {% if positive is none %}
       {% set tests = evalsql.truth_tests(engine, input.sql) %}
-      {% do classes.checks.append(evalsql.truth_check(engine, input, tests)) %}
+      {% do classes.checks.append(evalsql.truth_check(engine, input)) %}
     {% else %}
       {% set is_positive = evalsql.class_is(engine, input.sql, positive, 'positive') %}
       {% set is_word = evalsql.given_class('positive takes', positive).number is none %}
@@ -24,15 +24,17 @@
 
 {# 0, 1, false and true differ in their first character. #}
 {% macro truth_tests(engine, column) %}
-  {% set first = 'lower(' ~ engine.substring ~ '(replace(' ~ engine.text ~ ", '-', ''), 1, 1))" %}
+  {% set first = 'lower(' ~ engine.substring ~ '(replace(' ~ engine.plain_text ~ ", '-', ''), 1, 1))" %}
   {% set is_zero, is_one = engine.truth_tests or (first ~ " in ('0', 'f')", first ~ " in ('1', 't')") %}
   {{ return((is_zero.format(column), is_one.format(column))) }}
 {% endmacro %}
 
 
-{% macro truth_check(engine, input, tests, unless=none) %}
-  {% set is_other = 'coalesce(' ~ evalsql.class_number(engine, input.sql) ~ ', 2)\n            <> case when ' ~ tests[0] ~ ' then 0 when ' ~ tests[1] ~ ' then 1 else 3 end' %}
-  {{ return(evalsql.row_check(engine, ('not ' ~ unless ~ ' and ' if unless else '') ~ is_other ~ '\n            and ' ~ evalsql.has_class(engine, input.sql),
+{% macro truth_check(engine, input, unless=none) %}
+  {% set text = 'lower(' ~ engine.plain_text.format(input.sql) ~ ')' %}
+  {% set is_truth = engine.matches.format(text, '^(-?0[.0]*(e[-+]?[0-9]+)?|1([.]0*)?(e0)?|true|false|-?nan)?$') if engine.matches
+      else "rtrim(" ~ text ~ ", '.0') in ('', '-', 'true', 'false') or " ~ text ~ " = '1' or rtrim(" ~ text ~ ", '0') = '1.'" %}
+  {{ return(evalsql.row_check(engine, ('not ' ~ unless ~ ' and ' if unless else '') ~ 'not (' ~ is_truth ~ ')',
       input.title, evalsql.unknown_class_wording(input.name), engine.text.format(input.sql))) }}
 {% endmacro %}
 

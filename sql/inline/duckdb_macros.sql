@@ -54,7 +54,7 @@
     {% do classes.update({input.name: {'tests': (
         'case when positive is null then ' ~ is_zero ~ ' else ' ~ other ~ ' is not null end',
         'case when positive is null then ' ~ is_one ~ ' else ' ~ is_positive ~ ' end')}}) %}
-    {% do classes.checks.append(evalsql.truth_check(engine, input, (is_zero, is_one), unless='(positive is not null)')) %}
+    {% do classes.checks.append(evalsql.truth_check(engine, input, unless='(positive is not null)')) %}
     {% do others.update({input.title: other}) %}
   {% endfor %}
   {% do classes.checks.extend(evalsql.third_class_checks(engine, others, engine.text.format('positive'))) %}

@@ -33,7 +33,7 @@
 {% endmacro %}
 
 
-{# Their inputs come from `calibration_gaps`, beside total_positives, total_negatives and are_probabilities. #}
+{# Their inputs come from `counts_with_gaps`, beside total_positives, total_negatives and are_probabilities. #}
 {% macro calibration_errors_catalogue(requires='score') %}
   {% set not_probabilities = 'a score lies outside 0 to 1, or no row is counted' %}
   {{ return({

@@ -9,6 +9,7 @@
      requires   the argument without which it cannot be computed
      counts     'rows' if it is always whole, 'mass' if it is whole unless there are weights or shared places
      bounds     an input whose error it bounds; it is shown whenever that input is used
+     always     it is shown whichever metrics are chosen
      monotone   optional, and only quicker: flagging one more positive never makes it worse, nor one more negative better #}
 {% macro catalogue(report_name) %}
   {% set entries = evalsql[report_name ~ '_catalogue'] %}
@@ -21,13 +22,13 @@
      named        the catalogue's metrics that the user named, alone or in a formula
      in_formulas  {a word of the user's formulas: its metric}
      needs        every word in the formulas, by which steps know what to compute
-     spreads      {an input of the intervals: its formula}
+     spreads      [{an input of the intervals: its formula}], a step each
      catalogue    with the ends of the intervals
    `also` lists further names or exprs that the report itself computes, and `fixed` the columns that it has in any case.
    `implied` are arguments that count as given, and `is_weighted` says that the rows have weights of their own. #}
 {% macro choose_metrics(report, catalogue, wanted=none, also=[], fixed=[], implied=[], is_weighted=false) %}
   {% set arguments, is_weighted = report.arguments, is_weighted or report.arguments.weight is not none %}
-  {% set ends, interval_inputs = ({}, {}) if arguments.get('ci') is none else evalsql.interval_entries(report, catalogue, is_weighted) %}
+  {% set ends, interval_inputs = ({}, []) if arguments.get('ci') is none else evalsql.interval_entries(report, catalogue, is_weighted) %}
   {% set catalogue = dict(catalogue, **ends) %}
   {% set chosen = {'catalogue': catalogue, 'names': evalsql.metric_names(catalogue), 'columns': [], 'named': {}, 'in_formulas': {}} %}
   {% set available = [] %}
@@ -55,15 +56,19 @@
     {% do evalsql.refuse(name ~ ' needs ' ~ catalogue[name].requires) %}
   {% endfor %}
 
-  {% set needs, spreads = {}, {} %}
+  {% set needs, spreads = {}, [] %}
   {% for name in chosen.columns | selectattr('metric', 'defined') | map(attribute='metric') | list + chosen.named | list %}
     {% do needs.update(evalsql.words(evalsql.formula(catalogue, name))) %}
   {% endfor %}
-  {% for input, formula in interval_inputs.items() if input in needs %}
-    {% do spreads.update({input: evalsql.written_out(catalogue, formula)}) %}
+  {% for inputs in interval_inputs | reverse %}
+    {% set needed = {} %}
+    {% for input, formula in inputs.items() if input in needs %}
+      {% do needed.update({input: evalsql.written_out(catalogue, formula)}) %}
+    {% endfor %}
+    {% do needs.update(evalsql.words(needed.values() | join(' '))) %}
+    {% do spreads.insert(0, needed) if needed %}
   {% endfor %}
-  {% do needs.update(evalsql.words(spreads.values() | join(' '))) %}
-  {% for name in available if catalogue[name].get('bounds') in needs %}
+  {% for name in available if catalogue[name].get('always') or catalogue[name].get('bounds') in needs %}
     {% do evalsql.add_column(chosen, {'name': name, 'metric': name}) %}
     {% do needs.update(evalsql.words(catalogue[name].formula)) %}
   {% endfor %}
@@ -106,6 +111,10 @@
     {% if bounded %}
       {% do evalsql.refuse(metric ~ ' needs ci, such as ci=0.95' if 'interval' in chosen.catalogue[bounded] and 'ci' in report.arguments
           else bounded ~ ' has no interval in ' ~ report.name) %}
+    {% endif %}
+    {% if metric | string | lower == 'coverage' and 'share_counted' in chosen.names %}
+      {% do evalsql.refuse('coverage has several meanings here. The share of rows that are not missing is share_counted; '
+          ~ 'that of labels inside a forecast interval is interval_coverage, in forecast_metrics') %}
     {% endif %}
     {% do evalsql.refuse_unknown('metric', metric, chosen.names | list,
         hint='`evalsql metrics` lists them all.' if chosen.catalogue | length > 12 else none) %}
@@ -163,8 +172,11 @@
   {% for word, name in chosen.in_formulas.items() if chosen.catalogue[name].formula != word %}
     {% do mentioned.update({evalsql.identifier(report.engine, word): evalsql.formula(chosen.catalogue, name)}) %}
   {% endfor %}
-  {% set step = evalsql.step(report, 'spreads', evalsql.formula_columns(report.engine, step, chosen.spreads)) if chosen.spreads else step %}
-  {{ return(evalsql.step(report, 'mentioned', evalsql.formula_columns(report.engine, step, mentioned)) if mentioned else step) }}
+  {% set steps = [step] %}
+  {% for formulas in chosen.spreads + [mentioned] if formulas %}
+    {% do steps.append(evalsql.step(report, 'formula_inputs', evalsql.formula_columns(report.engine, steps[-1], formulas))) %}
+  {% endfor %}
+  {{ return(steps[-1]) }}
 {% endmacro %}
 
 

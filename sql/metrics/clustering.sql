@@ -39,6 +39,6 @@
       'formula': 'majority_mass / nullif(total_mass, 0)',
       'better': 'higher', 'range': [0, 1], 'undefined': 'no row is counted'},
   } %}
-  {% do catalogue.update(evalsql.coverage_catalogue()) %}
+  {% do catalogue.update(evalsql.share_counted_catalogue()) %}
   {{ return(catalogue) }}
 {% endmacro %}

@@ -23,3 +23,14 @@
   {% endfor %}
   {{ return(catalogue) }}
 {% endmacro %}
+
+
+{# A metric that the task's own report has is not unknown; it only lacks a test. #}
+{% macro refuse_untested(metrics, task) %}
+  {% set tested = evalsql.compare_models_catalogue({'task': task}) %}
+  {% for metric in evalsql.as_list(metrics) if metric is string and metric.lower() not in ['all', 'default'] + evalsql.metric_names(tested) | list %}
+    {% if metric.lower() in evalsql.metric_names(evalsql.catalogue(task ~ '_metrics')) %}
+      {% do evalsql.refuse(metric ~ ' has no paired test; for the ' ~ task ~ ' task, compare_models has one for ' ~ tested | join(', ')) %}
+    {% endif %}
+  {% endfor %}
+{% endmacro %}

@@ -1,5 +1,5 @@
 {% macro threshold_curve_catalogue(arguments={}) %}
-  {{ return(dict(evalsql.rates_catalogue(arguments.get('beta')), **evalsql.coverage_catalogue())) }}
+  {{ return(dict(evalsql.rates_catalogue(arguments.get('beta')), **evalsql.share_counted_catalogue())) }}
 {% endmacro %}
 
 

@@ -37,7 +37,8 @@
             when {{ freedom }} >= 1000 then {{ constant.z }} + ({{ constant.first }}
                 + ({{ constant.second }} + {{ constant.third }} / {{ many }}) / {{ many }}) / {{ many }}
             when {{ freedom }} >= 2.999e0 then sqrt({{ many }} * (exp(power({{ constant.z }}
-                * (1 - ({{ constant.shift }} - {{ constant.curve }} / ({{ scale }} + {{ constant.damping }}))
+                * (1 - ({{ constant.shift }} - {{ constant.curve }}
+                / ({{ scale }} + {{ constant.damping }}))
                 / {{ scale }}), 2) / ({{ many }} - 0.5e0)) - 1))
             when {{ freedom }} >= 1.999e0 then {{ constant.two }}
             when {{ freedom }} >= 0.999e0 then tan({{ constant.quarter_turn }})

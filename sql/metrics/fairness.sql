@@ -4,7 +4,7 @@
 {% endmacro %}
 
 
-{# The inputs come from `rate_extremes` or, with a reference, from `rates_beside_reference`. #}
+{# The inputs come from `rate_extremes` or, with a reference, from `with_reference_rates`. #}
 {% macro fairness_metrics_catalogue(arguments={}) %}
   {% set is_signed, rates = arguments.get('reference') is not none, evalsql.rates_catalogue() %}
   {% set difference, ratio = ('{0}_own - {0}_reference', '{0}_own / nullif({0}_reference, 0)') if is_signed
@@ -13,7 +13,7 @@
   {% set as_ratio = {'range': [0, none]} if is_signed else {'range': [0, 1], 'better': 'higher'} %}
   {% set gap = 'The highest {0} minus the lowest; with `reference`, the group\'s minus the reference\'s.' %}
   {% set quotient = 'The lowest {0} over the highest; with `reference`, the group\'s over the reference\'s.' %}
-  {% set lacking = 'fewer than two sensitive groups have {0}, or with a reference, it or the group has none' %}
+  {% set lacking = 'fewer than two sensitive groups have {0}, or all of the rows of one are missing; with a reference, it or the group has none' %}
   {% set by_zero = '; or the divisor is 0' %}
 
   {% set catalogue = {'smallest_group_n': {
@@ -59,5 +59,5 @@
         'title': 'Hidden groups', 'about': 'How many sensitive groups `min_n` left out of the comparison.',
         'formula': 'hidden_groups', 'counts': 'rows', 'range': [0, none], 'default': arguments.get('min_n') is not none},
   }) %}
-  {{ return(dict(catalogue, **evalsql.coverage_catalogue())) }}
+  {{ return(dict(catalogue, **evalsql.share_counted_catalogue())) }}
 {% endmacro %}

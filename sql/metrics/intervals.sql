@@ -1,5 +1,7 @@
 {# Confidence intervals. A catalogue entry's `interval` is one of the three below: its method, and the formula of its
-   `spread`. An input named X_squares is the sum of squared weights over the rows that make up X. #}
+   `spread`. An input named X_squares is the sum of squared weights over the rows that make up X.
+   An estimated variance collapses in a small sample that is nearly perfect. A metric with a bounded range therefore states
+   `trials`, the size of a sample of shares that is as informative, and Wilson's bound for those takes over. #}
 
 {# A share of the mass in `cells`. Its spread is one over the effective sample size. #}
 {% macro wilson_interval(cells) %}
@@ -8,26 +10,26 @@
 {% endmacro %}
 
 
-{% macro normal_interval(method, variance) %}
-  {{ return({'method': method, 'spread': variance}) }}
+{% macro normal_interval(method, variance, trials) %}
+  {{ return({'method': method, 'spread': variance, 'trials': trials}) }}
 {% endmacro %}
 
 
 {# The delta method for a function of counts, from its derivative by each: {count: formula}. #}
-{% macro delta_interval(derivatives) %}
+{% macro delta_interval(derivatives, trials) %}
   {% set terms = [] %}
   {% for count, derivative in derivatives.items() %}
     {% do terms.append('power(' ~ derivative ~ ', 2) * ' ~ count ~ '_squares') %}
   {% endfor %}
-  {{ return(evalsql.normal_interval('delta', terms | join(' + '))) }}
+  {{ return(evalsql.normal_interval('delta', terms | join(' + '), trials)) }}
 {% endmacro %}
 
 
 {# A weighted mean, from the weighted sums of its values and of their squares. `factor` scales the variance, for a
    function of the mean. The report's step has `effective_n`. #}
-{% macro mean_interval(sum, square_sum, mass, factor=none) %}
+{% macro mean_interval(sum, square_sum, mass, factor=none, trials=none) %}
   {% set variance = evalsql.variance_of_mean(sum, square_sum, mass, 'effective_n') %}
-  {{ return({'method': 't', 'spread': '(' ~ variance ~ ') * ' ~ factor if factor else variance}) }}
+  {{ return({'method': 't', 'spread': '(' ~ variance ~ ') * ' ~ factor if factor else variance, 'trials': trials}) }}
 {% endmacro %}
 
 
@@ -49,37 +51,62 @@
 {% endmacro %}
 
 
-{# (entries for METRIC_low and METRIC_high, {input of theirs: its formula}) for each metric that has an interval. #}
+{# (entries for METRIC_low and METRIC_high, [{input of theirs: its formula}]) for each metric that has an interval. The
+   second inputs are made from the first. #}
 {% macro interval_entries(report, catalogue, is_weighted) %}
   {% set level, engine = evalsql.confidence_level(report), report.engine %}
   {% set quantile = evalsql.normal_quantile(level) %}
   {% set z, z_squared = evalsql.double_literal(engine, quantile), evalsql.double_literal(engine, quantile * quantile) %}
-  {% set entries, inputs = {}, {'t_quantile': evalsql.t_quantile(engine, level, 'effective_n - 1')} %}
+  {% set entries, first, second = {}, {'t_quantile': evalsql.t_quantile(engine, level, 'effective_n - 1')}, {} %}
+  {% set squares = '_squares' if is_weighted else '' %}
   {% for name, entry in catalogue.items() if 'interval' in entry %}
-    {% set value, spread, method = name ~ '_value', name ~ '_spread', entry.interval.method %}
-    {% set spread_sql = entry.interval.spread %}
-    {% if not is_weighted %}
-      {% set spread_sql = spread_sql.replace('_squares', '') %}
-    {% endif %}
-    {% do inputs.update({value: name, spread: z_squared ~ ' * ' ~ spread_sql if method == 'Wilson' else spread_sql}) %}
+    {% set value, spread, margin = name ~ '_value', name ~ '_spread', name ~ '_margin' %}
+    {% set method, trials = entry.interval.method, entry.interval.get('trials') %}
+    {% do first.update({value: name, spread: (z_squared ~ ' * ' if method == 'Wilson' else '') ~ entry.interval.spread.replace('_squares', squares)}) %}
 
     {% if method == 'Wilson' %}
-      {# This form of the lower end is exactly 0 for a share of 0, and its mirror image exactly 1. #}
-      {% set lower_end = '{0} * {0} / ({0} + {1} / 2 + sqrt({1} * ({0} * abs(1 - {0}) + {1} / 4)))' %}
-      {% set ends = [lower_end.format(value, spread), '1 - ' ~ lower_end.format('(1 - ' ~ value ~ ')', spread)] %}
+      {% set ends = [evalsql.wilson_low(value, spread), '1 - ' ~ evalsql.wilson_low('(1 - ' ~ value ~ ')', spread)] %}
     {% else %}
-      {% set margin = ('t_quantile' if method == 't' else z) ~ ' * sqrt(' ~ spread ~ ')' %}
+      {# With no trials to fall back on, rows that are all alike tell nothing of how far others may lie. #}
+      {% set width = ('t_quantile' if method == 't' else z) ~ ' * sqrt(' ~ (spread if trials else 'nullif(' ~ spread ~ ', 0)') ~ ')' %}
+      {% do first.update({name ~ '_reach': z_squared ~ ' / nullif(' ~ trials.replace('_squares', squares) ~ ', 0)'}) if trials %}
+      {% do second.update({margin: width}) %}
+      {% do second.update(evalsql.score_bounds(name, entry, width)) if trials %}
       {% set low, high = entry.range %}
       {% set ends = [
-          evalsql.clipped(value ~ ' - ' ~ margin, none if low is none else low ~ 'e0', none),
-          evalsql.clipped(value ~ ' + ' ~ margin, none, none if high is none else high ~ 'e0')] %}
+          evalsql.clipped(value ~ ' - ' ~ margin, none if low is none else low ~ 'e0', trials and name ~ '_score_low'),
+          evalsql.clipped(value ~ ' + ' ~ margin, trials and name ~ '_score_high', none if high is none else high ~ 'e0')] %}
     {% endif %}
     {% for suffix, formula in [('_low', ends[0]), ('_high', ends[1])] %}
       {% set aliases = evalsql.for_each('{0}' ~ suffix, entry.get('aliases', [])) %}
       {% do entries.update({name ~ suffix: dict(entry, formula=formula, aliases=aliases, end_of=name)}) %}
     {% endfor %}
   {% endfor %}
-  {{ return((entries, inputs)) }}
+  {{ return((entries, [first, second])) }}
+{% endmacro %}
+
+
+{# `reach` is z squared over the trials. This form is exactly 0 for a share of 0. #}
+{% macro wilson_low(share, reach) %}
+  {{ return('{0} * {0} / ({0} + {1} / 2 + sqrt({1} * ({0} * abs(1 - {0}) + {1} / 4)))'.format(share, reach)) }}
+{% endmacro %}
+
+
+{# {input: formula} for what each end must reach at least. No sample is surer than a perfect one of its size. Where the
+   interval has no width or runs into the other end of the range, it reaches Wilson's bound for the sample's own value;
+   DeLong's, which rests on pairs and not on a few mistakes, only in the first case. #}
+{% macro score_bounds(name, entry, margin) %}
+  {% set low, high = entry.range %}
+  {% set value, reach, bounds = name ~ '_value', name ~ '_reach', {} %}
+  {% for suffix, start, sign, from_start, to_other_end in [
+      ('_score_low', low, ' + ', value ~ ' - (' ~ low ~ ')' if low else value, high ~ ' - ' ~ value),
+      ('_score_high', high, ' - ', high ~ ' - ' ~ value, value ~ ' - (' ~ low ~ ')' if low else value)] %}
+    {% set share = '(' ~ from_start ~ ')' if high - low == 1 else '((' ~ from_start ~ ') / ' ~ (high - low) ~ ')' %}
+    {% set collapses = 'not between 1e-12 and ' ~ ('2' if entry.interval.method == 'DeLong' else to_other_end) %}
+    {% do bounds.update({name ~ suffix: start ~ sign ~ (high - low) ~ ' * case when ' ~ margin ~ ' ' ~ collapses
+        ~ ' then ' ~ evalsql.wilson_low(share, reach) ~ ' else 1 / (1 + ' ~ reach ~ ') end'}) %}
+  {% endfor %}
+  {{ return(bounds) }}
 {% endmacro %}
 
 

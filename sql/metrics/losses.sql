@@ -1,14 +1,25 @@
 {# The losses of one row, as {METRIC_sum: SQL}. An engine may compute a branch of a `case` that it does not take, so each
    guard stands inside the function that needs it. #}
 
-{# From the probability, 0 or more, that the row gives to its true class. Log loss clips at 2^-52. #}
+{# From the probability that the row gives to its true class, clipped to 0 and 1. Log loss clips at 2^-52. #}
 {% macro score_losses(engine, likelihood) %}
   {% set least, most = evalsql.double_literal(engine, 2.0 ** -52), evalsql.double_literal(engine, 1 - 2.0 ** -52) %}
-  {% set miss = '(1 - ' ~ engine.least.format(likelihood ~ ', 1') ~ ')' %}
+  {% set miss = '(1 - ' ~ evalsql.within_unit(engine, likelihood) ~ ')' %}
   {{ return({
     'log_loss_sum': '-ln(' ~ engine.least.format(engine.greatest.format(likelihood ~ ', ' ~ least) ~ ', ' ~ most) ~ ')',
     'brier_sum': miss ~ ' * ' ~ miss,
   }) }}
+{% endmacro %}
+
+
+{% macro within_unit(engine, value) %}
+  {{ return(engine.least.format(engine.greatest.format(value ~ ', 0') ~ ', 1')) }}
+{% endmacro %}
+
+
+{# The probability that `score` gives to the class `actual`, which is 1 or 0. A `case` on the class is slower. #}
+{% macro likelihood(actual, score) %}
+  {{ return('(1 - ' ~ actual ~ ' - ' ~ score ~ ') * (1 - 2 * ' ~ actual ~ ')') }}
 {% endmacro %}
 
 

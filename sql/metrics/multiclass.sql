@@ -6,7 +6,7 @@
   } %}
   {% do catalogue.update(evalsql.rates_catalogue(arguments.get('beta'))) %}
   {% do catalogue.update(evalsql.scores_catalogue(requires='scores')) %}
-  {% do catalogue.update(evalsql.coverage_catalogue()) %}
+  {% do catalogue.update(evalsql.share_counted_catalogue()) %}
   {{ return(catalogue) }}
 {% endmacro %}
 
@@ -41,9 +41,9 @@
   {% endfor %}
 
   {% for name in ['log_loss', 'brier'] %}
-    {% do catalogue.update({name: dict(scores[name],
+    {% do catalogue.update({name: dict(scores[name], undefined="a score lies outside 0 to 1, a row's scores do not sum to 1, or no row is counted",
         formula='case when are_probabilities then ' ~ name ~ '_sum / nullif(total_mass, 0) end',
-        interval=evalsql.mean_interval(name ~ '_sum', name ~ '_moment', 'total_mass'))}) %}
+        interval=evalsql.mean_interval(name ~ '_sum', name ~ '_moment', 'total_mass', trials='effective_n' if name == 'brier' else none))}) %}
   {% endfor %}
   {% do catalogue.brier.update(range=[0, 2],
       about='The squared gaps between the probabilities and the label, summed over the classes (halved for two) and averaged.') %}
@@ -68,7 +68,7 @@
       'formula': 'top_k_sum / nullif(total_mass, 0)', 'interval': evalsql.wilson_interval(['total_mass']),
       'better': 'higher', 'range': [0, 1], 'undefined': no_rows, 'default': arguments.get('k') is not none, 'requires': 'scores'},
   }) %}
-  {% do catalogue.update(evalsql.coverage_catalogue()) %}
+  {% do catalogue.update(evalsql.share_counted_catalogue()) %}
   {{ return(catalogue) }}
 {% endmacro %}
 
@@ -80,12 +80,12 @@
 
 
 {% macro averages_of_rate(rates, name) %}
-  {% set rate, pooled = rates[name], evalsql.formula(rates, name, {'tp': 'hits', 'fp': 'false_alarms', 'fn': 'misses'}) %}
+  {% set rate, pooled = rates[name], evalsql.formula(rates, name, {'tp': 'pooled_tp', 'fp': 'pooled_fp', 'fn': 'pooled_fn'}) %}
   {% set entries = {} %}
   {% for kind, formula, about in [
       ('macro', 'case when total_mass > 0 then sum_of_' ~ name ~ ' / nullif(class_count, 0) end', 'of each class, averaged; an undefined one counts as 0.'),
       ('micro', pooled, "of all classes' counts added up."),
-      ('weighted', 'weighted_sum_of_' ~ name ~ ' / nullif(total_mass, 0)', 'of each class, averaged by support.')] %}
+      ('weighted', 'weighted_sum_of_' ~ name ~ ' / nullif(pooled_tp + pooled_fn, 0)', 'of each class, averaged by support.')] %}
     {% do entries.update({name ~ '_' ~ kind: {
       'title': kind | capitalize ~ ' ' ~ evalsql.in_sentence(rate.title), 'about': rate.title ~ ' ' ~ about, 'aliases': [kind ~ '_' ~ name],
       'formula': formula, 'better': rate.better, 'range': rate.range, 'default': rate.get('default', false),

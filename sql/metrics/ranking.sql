@@ -28,17 +28,21 @@
   {% do means.update(r_precision={
       'title': 'R-precision', 'about': 'Precision at as many places as the query has relevant items.'}) %}
 
+  {% set has_judgments = arguments.get('judgments') is not none and not arguments.get('per_query') %}
   {% set catalogue = {
     'queries': {
       'title': 'Queries', 'about': 'How many queries have a relevant item, and so are in the means.',
-      'formula': 'queries', 'counts': 'rows', 'range': [0, none], 'default': not arguments.get('per_query')},
+      'formula': 'queries', 'counts': 'rows', 'range': [0, none], 'default': not arguments.get('per_query'), 'always': has_judgments},
     'queries_without_relevant': {
       'title': 'Queries with nothing relevant', 'about': 'How many queries have no relevant item, and so are left out of the means.',
       'formula': 'queries_without_relevant', 'counts': 'rows', 'range': [0, none], 'default': not arguments.get('per_query')},
+    'queries_without_results': {
+      'title': 'Queries with no results', 'about': 'How many queries have a relevant item in the judgments, but no results. It is always shown.',
+      'formula': 'queries_without_results', 'counts': 'rows', 'range': [0, none], 'default': true, 'always': true, 'requires': 'judgments'},
   } %}
   {% for name, entry in means.items() %}
     {% do catalogue.update({name: dict(entry, formula=name ~ '_sum / nullif(query_mass, 0)', better='higher', range=[0, 1],
-        undefined='there is no relevant item', interval=evalsql.mean_interval(name ~ '_sum', name ~ '_moment', 'query_mass'))}) %}
+        undefined='there is no relevant item', interval=evalsql.mean_interval(name ~ '_sum', name ~ '_moment', 'query_mass', trials='effective_n'))}) %}
   {% endfor %}
   {% for name, title, aliases, about in [
       ('group_auc', 'Group AUC', ['uauc'], "ROC AUC among each query's retrieved items, averaged over the queries that have one."),
@@ -46,9 +50,9 @@
     {% do catalogue.update({name: {
         'title': title, 'about': about, 'aliases': aliases, 'formula': name ~ '_sum / nullif(' ~ name ~ '_mass, 0)',
         'better': 'higher', 'range': [0, 1], 'undefined': 'no query retrieved both a relevant item and another',
-        'interval': evalsql.normal_interval('delta', evalsql.variance_of_mean(name ~ '_sum', name ~ '_moment', name ~ '_mass', name ~ '_size'))}}) %}
+        'interval': evalsql.normal_interval('delta', evalsql.variance_of_mean(name ~ '_sum', name ~ '_moment', name ~ '_mass', name ~ '_size'), name ~ '_size')}}) %}
   {% endfor %}
-  {% do catalogue.update(evalsql.coverage_catalogue()) %}
+  {% do catalogue.update(evalsql.share_counted_catalogue(aliases=[])) %}
   {{ return(catalogue) }}
 {% endmacro %}
 

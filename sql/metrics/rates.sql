@@ -153,25 +153,28 @@
   {% set f1_base = ' / nullif(2 * tp + fp + fn, 0)' %}
   {% set root = ' / nullif(sqrt((tp + fp) * (tp + fn)) * sqrt((tn + fp) * (tn + fn)), 0)' %}
   {% set margins = ' - mcc / 2 * (1 / nullif({0}, 0) + 1 / nullif({1}, 0))' %}
+  {% set smaller_class = '2 * ' ~ evalsql.engine().least.format(
+      evalsql.effective_size('tp + fn', 'tp_squares + fn_squares') ~ ', ' ~ evalsql.effective_size('fp + tn', 'fp_squares + tn_squares')) %}
   {% set youden_j = evalsql.delta_interval({
       'tp': 'false_negative_rate / nullif(tp + fn, 0)', 'fn': 'recall / nullif(tp + fn, 0)',
-      'tn': 'false_positive_rate / nullif(fp + tn, 0)', 'fp': 'specificity / nullif(fp + tn, 0)'}) %}
+      'tn': 'false_positive_rate / nullif(fp + tn, 0)', 'fp': 'specificity / nullif(fp + tn, 0)'}, smaller_class) %}
   {{ return({
-    'f1': evalsql.delta_interval({'tp': '2 * (1 - f1)' ~ f1_base, 'fp': 'f1' ~ f1_base, 'fn': 'f1' ~ f1_base}),
+    'f1': evalsql.delta_interval({'tp': '2 * (1 - f1)' ~ f1_base, 'fp': 'f1' ~ f1_base, 'fn': 'f1' ~ f1_base},
+        evalsql.effective_size('tp + fp + fn', 'tp_squares + fp_squares + fn_squares')),
     'mcc': evalsql.delta_interval({
         'tp': 'tn' ~ root ~ margins.format('tp + fp', 'tp + fn'), 'tn': 'tp' ~ root ~ margins.format('tn + fp', 'tn + fn'),
-        'fp': '-fn' ~ root ~ margins.format('tp + fp', 'tn + fp'), 'fn': '-fp' ~ root ~ margins.format('tp + fn', 'tn + fn')}),
+        'fp': '-fn' ~ root ~ margins.format('tp + fp', 'tn + fp'), 'fn': '-fp' ~ root ~ margins.format('tp + fn', 'tn + fn')}, smaller_class),
     'youden_j': youden_j,
-    'balanced_accuracy': evalsql.normal_interval('delta', '(' ~ youden_j.spread ~ ') / 4'),
+    'balanced_accuracy': evalsql.normal_interval('delta', '(' ~ youden_j.spread ~ ') / 4', smaller_class),
   }) }}
 {% endmacro %}
 
 
-{# For every report whose rows are groups. #}
-{% macro coverage_catalogue() %}
+{# For every report whose rows are groups. "Coverage" means this only of a classifier that may abstain. #}
+{% macro share_counted_catalogue(aliases=['coverage']) %}
   {{ return({
-    'coverage': {
-      'title': 'Coverage', 'about': 'The share of rows that are not missing.',
+    'share_counted': {
+      'title': 'Share counted', 'about': 'The share of rows that are not missing.', 'aliases': aliases,
       'formula': 'n / nullif(n + n_missing, 0)',
       'better': 'higher', 'range': [0, 1], 'undefined': 'there are no rows'},
   }) }}

@@ -87,13 +87,12 @@
   {% for name in ['mae', 'mse', 'mape', 'smape', 'msle', 'pinball_loss', 'poisson_deviance', 'gamma_deviance'] %}
     {% do catalogue[name].update(interval=evalsql.mean_interval(name ~ '_sum', name ~ '_moment', 'total_mass')) %}
   {% endfor %}
-  {# A perfect model's interval has no width, whatever the slope of the root. #}
   {% for root, name in [('rmse', 'mse'), ('rmsle', 'msle')] %}
     {% do catalogue[root].update(interval=evalsql.mean_interval(name ~ '_sum', name ~ '_moment', 'total_mass',
-        factor='coalesce(1 / nullif(4 * ' ~ name ~ ', 0), 0)')) %}
+        factor='(1 / nullif(4 * ' ~ name ~ ', 0))')) %}
   {% endfor %}
   {% do catalogue.mean_error.update(interval=evalsql.mean_interval('0', 'residual_variation', 'total_mass')) %}
-  {% do catalogue.update(evalsql.coverage_catalogue()) %}
+  {% do catalogue.update(evalsql.share_counted_catalogue(aliases=[])) %}
   {{ return(catalogue) }}
 {% endmacro %}
 

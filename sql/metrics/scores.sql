@@ -4,16 +4,22 @@
   {% set one_class = 'the labels lack a class' %}
   {% set not_probabilities = 'a score lies outside 0 to 1, or no row is counted' %}
   {% set mass = 'total_positives + total_negatives' %}
-  {% set delong = evalsql.variance_of_mean('misordered_pairs', 'positive_placement_moment', 'total_positives',
-          evalsql.effective_size('total_positives', 'total_positives_squares')) ~ ' / nullif(power(total_negatives, 2), 0) + '
-      ~ evalsql.variance_of_mean('misordered_pairs', 'negative_placement_moment', 'total_negatives',
-          evalsql.effective_size('total_negatives', 'total_negatives_squares')) ~ ' / nullif(power(total_positives, 2), 0)' %}
+  {% set positives = evalsql.effective_size('total_positives', 'total_positives_squares') %}
+  {% set negatives = evalsql.effective_size('total_negatives', 'total_negatives_squares') %}
+  {% set delong = evalsql.variance_of_mean('misordered_pairs', 'positive_placement_moment', 'total_positives', positives)
+      ~ ' / nullif(power(total_negatives, 2), 0) + '
+      ~ evalsql.variance_of_mean('misordered_pairs', 'negative_placement_moment', 'total_negatives', negatives)
+      ~ ' / nullif(power(total_positives, 2), 0)' %}
+  {# Near 1, Newcombe's (2006) variance is that of 4PN / (P + N) trials. A small sample is held to its smaller class. #}
+  {% set engine = evalsql.engine() %}
+  {% set trials = engine.greatest.format('1 + ' ~ engine.least.format(positives ~ ', ' ~ negatives)
+      ~ ', 4 * ' ~ positives ~ ' * ' ~ negatives ~ ' / (50 + ' ~ positives ~ ' + ' ~ negatives ~ ')') %}
   {{ return({
     'roc_auc': {
       'title': 'ROC AUC', 'about': 'The chance that a positive outscores a negative, with ties counting half.',
       'aliases': ['auc', 'auroc'],
       'formula': '1 - misordered_pairs / nullif(total_positives * total_negatives, 0)',
-      'interval': evalsql.normal_interval('DeLong', delong),
+      'interval': evalsql.normal_interval('DeLong', delong, trials),
       'better': 'higher', 'range': [0, 1], 'undefined': one_class, 'default': true, 'requires': requires},
     'average_precision': {
       'title': 'Average precision', 'about': "Precision at each positive's score, averaged: the area under the precision-recall steps.",
@@ -29,7 +35,7 @@
     'brier': {
       'title': 'Brier score', 'about': 'The mean squared gap between the probability and the label.', 'aliases': ['brier_score'],
       'formula': 'case when are_probabilities then brier_sum / nullif(' ~ mass ~ ', 0) end',
-      'interval': evalsql.mean_interval('brier_sum', 'brier_moment', mass),
+      'interval': evalsql.mean_interval('brier_sum', 'brier_moment', mass, trials='effective_n'),
       'better': 'lower', 'range': [0, 1], 'undefined': not_probabilities, 'default': true, 'requires': requires},
     'ks': {
       'title': 'Kolmogorov-Smirnov statistic', 'about': "The widest gap between the two classes' score distributions.",
@@ -39,7 +45,7 @@
     'gini': {
       'title': 'Gini coefficient', 'about': 'ROC AUC rescaled so that chance is 0.',
       'formula': '2 * roc_auc - 1',
-      'interval': evalsql.normal_interval('DeLong', '4 * (' ~ delong ~ ')'),
+      'interval': evalsql.normal_interval('DeLong', '4 * (' ~ delong ~ ')', trials),
       'better': 'higher', 'range': [-1, 1], 'undefined': one_class, 'requires': requires},
   }) }}
 {% endmacro %}

@@ -3,6 +3,7 @@
   {% set report = evalsql.start_report('compare_models', source, kwargs, required=['label'], optional=[
       'task', 'prediction', 'score', 'threshold', 'positive', 'model', 'id', 'baseline', 'candidate', 'ci']) %}
   {% set task = evalsql.comparison_task(report) %}
+  {% do evalsql.refuse_untested(report.arguments.metrics, task.name) %}
   {% set chosen = evalsql.choose_metrics(report, evalsql.compare_models_catalogue({'task': task.name})) %}
   {% if chosen.columns | selectattr('sql', 'defined') | list or not chosen.columns %}
     {% do evalsql.refuse('compare_models has a test only for these metrics: ' ~ chosen.catalogue | join(', ')) %}

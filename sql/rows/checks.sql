@@ -22,8 +22,8 @@
    from skipping the bad group. #}
 {% macro checked(report, step, facts={'problem': 'problem'}, problems=[]) %}
   {% set overall = evalsql.step(report, 'overall', evalsql.overall_facts(step, facts)) %}
-  {% set judged = evalsql.step(report, 'judged', evalsql.first_problem(overall, problems)) if problems else overall %}
-  {{ return(evalsql.step(report, 'checked', evalsql.passing_rows(report.engine, judged, 'first_problem' if problems else 'overall_problem'))) }}
+  {{ return(evalsql.step(report, 'checked', evalsql.without_problems(report.engine, overall, problems) if problems
+      else evalsql.passing_rows(report.engine, overall, 'overall_problem'))) }}
 {% endmacro %}
 
 
@@ -57,15 +57,15 @@
 {% endmacro %}
 
 
-{% macro first_problem(overall, problems) %}
-    select *,
-        case
-            when overall_problem is not null then overall_problem
+{% macro without_problems(engine, overall, problems) %}
+    select * from (
+        select *, coalesce(overall_problem, case
             {%- for problem in problems %}
             {{ problem }}
             {%- endfor %}
-        end as first_problem
-    from {{ overall }}
+        end) as first_problem from {{ overall }}
+    ) as judged -- Invalid data fails the query here, whichever rows and columns are selected from it.
+    where {{ evalsql.passes(engine, 'first_problem') }}
 {% endmacro %}
 
 
@@ -84,8 +84,8 @@
 
 {# One of the `problems` of `checked`. #}
 {% macro problem_when(engine, condition, title, wording, values=[]) -%}
-            when {{ condition }}
-                then {{ evalsql.message(engine, title, wording, values) }}
+            {%- set message = evalsql.message(engine, title, wording, values) -%}
+            when {{ condition }}{{ '\n                ' if (condition ~ message.split('\n')[0]) | length > 160 else ' ' }}then {{ message }}
 {%- endmacro %}
 
 

@@ -35,8 +35,8 @@
         {%- for column in columns %},
         case
             when {{ column }}_number is null then {{ evalsql.class_identity(column ~ '_name') }}
-            when {{ column }}_number = floor({{ column }}_number) then {{ engine.text.format(engine.whole.format(column ~ '_number')) }}
-            else {{ engine.text.format(column ~ '_number') }}
+            when {{ column }}_number = floor({{ column }}_number) then {{ engine.number_text.format(engine.whole.format(column ~ '_number')) }}
+            else {{ engine.number_text.format(column ~ '_number') }}
         end as {{ column }}_id
         {%- endfor %}
     from {{ numbers }}{{ engine.fence }}
@@ -50,3 +50,22 @@
             when {{ example }} in ('0', '1') then {{ id }}
         end
 {%- endmacro %}
+
+
+{# 1 if the class `name` is written as engines write a list or a struct. One such name may be a word like [MASK], but a
+   column of nothing else holds no classes. #}
+{% macro is_list(name) -%}
+        case when {{ name }} like '[%]' or {{ name }} like '{{ "{" }}%}' then 1 when {{ name }} is not null then 0 end
+{%- endmacro %}
+
+
+{% macro list_problem(engine, lowest_is_list, title) %}
+  {{ return(evalsql.problem_when(engine, lowest_is_list ~ ' = 1', title,
+      ' holds lists or structs, not classes; for tags use multilabel_metrics, or take one value with an expr')) }}
+{% endmacro %}
+
+
+{# Engines write bytes that are not plain letters as escapes, which equal no text. #}
+{% macro has_escaped_bytes(engine, name) %}
+  {{ return('replace(' ~ name ~ ', ' ~ evalsql.literal(engine, '\\x') ~ ", '') <> " ~ name) }}
+{% endmacro %}

@@ -3,9 +3,8 @@
 
 {# The class as the engine writes it, or NULL if it is missing: NULL, NaN or empty text. #}
 {% macro class_text(engine, column) -%}
-  {%- set text = engine.text.format(column) -%}
-        case when {{ engine.is_text.format(column) }} or not {{ evalsql.is_nan(engine, column) }}
-                then nullif({{ text }}, '') end
+        case when {{ evalsql.in_lines([engine.is_text.format(column), 'not ' ~ evalsql.is_nan(engine, column)], ' or ', indent=16) }}
+                then nullif({{ engine.text.format(column) }}, '') end
 {%- endmacro %}
 
 
@@ -13,12 +12,13 @@
 {% macro has_class(engine, column) -%}
   {%- set text = engine.text.format(column) -%}
         ({{ column }} is not null and case when {{ engine.is_text.format(column) }}
-                then {{ text }} <> '' else not {{ evalsql.is_nan(engine, column) }} end)
+                then {{ text }} <> ''
+                else not {{ evalsql.is_nan(engine, column) }} end)
 {%- endmacro %}
 
 
 {% macro is_nan(engine, column) %}
-  {{ return(engine.is_nan.format(column) if engine.is_nan else '(lower(' ~ engine.text.format(column) ~ ") in ('nan', '-nan'))") }}
+  {{ return(engine.is_nan.format(column) if engine.is_nan else '(lower(' ~ engine.plain_text.format(column) ~ ") in ('nan', '-nan'))") }}
 {% endmacro %}
 
 
@@ -26,14 +26,14 @@
    respelled; text never is, since codes such as 250.0 and 250.00 differ. #}
 {% macro class_name(engine, column) -%}
   {%- set text = engine.text.format(column) -%}
-  {%- set number = engine.text_number.format(text) -%}
+  {%- set number = engine.text_number.format(engine.plain_text.format(column)) -%}
         case
             when {{ engine.is_text.format(column) }} or {{ text }} not like '%.%'
                 then {{ evalsql.class_text(engine, column) }}
             when abs({{ number }}) < 1e15
                 and {{ number }}
                 = floor({{ number }})
-                then {{ engine.text.format(engine.whole.format(number)) }}
+                then {{ engine.number_text.format(engine.whole.format(number)) }}
             else {{ text }}
         end
 {%- endmacro %}
@@ -41,14 +41,14 @@
 
 {# The class as a double, with true as 1 and false as 0; NULL for other words. #}
 {% macro class_number(engine, column) -%}
-  {%- set text = engine.text.format(column) -%}
+  {%- set text = engine.plain_text.format(column) -%}
   {%- if engine.class_number -%}
-        case when not {{ engine.is_text.format(column) }} then {{ engine.class_number.format(column) }}
-            else {% endif -%}
-        case {{ text }} when '0' then 0 when '1' then 1 when 'false' then 0 when 'true' then 1
-            else case lower({{ text }}) when 'false' then 0 when 'true' then 1
-            else {{ engine.text_number.format(text) }} end end
-  {%- if engine.class_number %} end{% endif -%}
+        case when not {{ engine.is_text.format(column) }}
+            then {{ engine.class_number.format(column) }}
+            else {% else -%}
+        case {{ text }} when '0' then 0 when '1' then 1 else{{ '\n            ' if text | length > 50 else ' ' }}{% endif -%}
+        case lower({{ text }}) when 'false' then 0 when 'true' then 1
+        {{- ' ' if engine.class_number and engine.text_number | length < 50 else '\n            ' }}else {{ engine.text_number.format(text) }} end end
 {%- endmacro %}
 
 
@@ -85,15 +85,6 @@
         {{ evalsql.class_number(engine, column) }} = {{ evalsql.double_literal(engine, given.number) }}
   {%- endif -%}
 {%- endmacro %}
-
-
-{# The problem, if any, of scores that are not probabilities where `demands` need them, from the facts lowest_score and
-   highest_score. A demand ends the message. #}
-{% macro probability_problems(engine, title, demands) %}
-  {% set outside = 'case when overall_lowest_score < 0 then overall_lowest_score else overall_highest_score end' %}
-  {{ return([evalsql.problem_when(engine, 'overall_lowest_score < 0 or overall_highest_score > 1',
-      title, ' holds {}, outside 0 to 1, but ' ~ demands[0], [engine.text.format(outside)])] if demands else []) }}
-{% endmacro %}
 
 
 {% macro missing_is_wrong(arguments) %}

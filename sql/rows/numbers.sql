@@ -27,7 +27,7 @@
 {# True where `stored` is not missing and `valid_number` made no good `number` of it. #}
 {% macro is_bad_number(engine, input, stored, number) -%}
         {{ 'coalesce(' ~ number ~ ' <> floor(' ~ number ~ '), true)' if input.is_whole else number ~ ' is null' }}
-            {{- '' }} and lower(trim({{ engine.text.format(stored) }})) not in ('nan', '-nan')
+            {{- '' }} and lower(trim({{ engine.plain_text.format(stored) }})) not in ('nan', '-nan')
 {%- endmacro %}
 
 
@@ -35,4 +35,18 @@
 {% macro number_problem(engine, input, stored, number) %}
   {{ return(evalsql.problem_when(engine, evalsql.is_bad_number(engine, input, stored, number), input.title,
       ' holds "{}", which is not ' ~ input.expected, [engine.text.format(stored)])) }}
+{% endmacro %}
+
+
+{# A condition over the facts lowest_score and highest_score. Models round a little past 0 and 1; the losses clip that. #}
+{% macro are_probabilities() %}
+  {{ return('coalesce(overall_lowest_score >= -1e-4 and overall_highest_score <= 1.0001e0, true)') }}
+{% endmacro %}
+
+
+{# The problem, if any, of scores that are not probabilities where `demands` need them. A demand ends the message. #}
+{% macro probability_problems(engine, title, demands) %}
+  {% set outside = 'case when overall_lowest_score < -1e-4 then overall_lowest_score else overall_highest_score end' %}
+  {{ return([evalsql.problem_when(engine, 'not ' ~ evalsql.are_probabilities(),
+      title, ' holds {}, outside 0 to 1, but ' ~ demands[0], [engine.number_text.format(outside)])] if demands else []) }}
 {% endmacro %}

@@ -28,9 +28,12 @@
 {% macro finish_report(report, step, chosen=none, row_keys={}, before={}, group_n='n') %}
   {% set engine = report.engine %}
   {% set sizes = {'n': engine.whole.format('n'), 'n_missing': engine.whole.format('n_missing')} %}
-  {% set metrics = evalsql.metric_columns(engine, chosen) if chosen else [] %}
+  {% set min_n, metrics = evalsql.min_n_argument(report.arguments), [] %}
+  {% for name, sql in before.items() | list + (evalsql.metric_columns(engine, chosen) if chosen else []) %}
+    {% do metrics.append((name, 'case when ' ~ group_n ~ ' >= ' ~ min_n ~ ' then ' ~ sql ~ ' end' if min_n else sql)) %}
+  {% endfor %}
   {% set columns, taken = [], [] %}
-  {% for name, sql in report.key_outputs + row_keys.items() | list + sizes.items() | list + before.items() | list + metrics %}
+  {% for name, sql in report.key_outputs + row_keys.items() | list + sizes.items() | list + metrics %}
     {% if name.lower() in taken %}
       {% do evalsql.refuse('the result would have two columns named "' ~ name ~ '"; '
           ~ 'give the key or the formula another name with expr(..., name=...)') %}
@@ -39,14 +42,13 @@
     {% do columns.append((evalsql.identifier(engine, name), sql)) %}
   {% endfor %}
 
-  {% set min_n = evalsql.min_n_argument(report.arguments) %}
   {% set step = evalsql.step(report, 'large_groups', evalsql.large_groups(step, group_n, min_n)) if min_n else step %}
   {% set step = evalsql.with_formula_inputs(report, step, chosen) if chosen else step %}
   {% if engine.aliases_shadow_columns %}
     {{ return(evalsql.with_steps(report, evalsql.named_afterwards(report, step, columns))) }}
   {% endif %}
   {% set result = evalsql.result_columns(step, columns) %}
-  {% set is_slow_to_compile = engine.compiles_formulas and result | length > 3000 %}
+  {% set is_slow_to_compile = engine.compiles_formulas and result | length > 2000 %}
   {{ return(evalsql.with_steps(report, evalsql.underestimated(result, columns) if is_slow_to_compile else result)) }}
 {% endmacro %}
 
@@ -56,16 +58,14 @@
 {% endmacro %}
 
 
+{# A group that is small only because its rows are missing stays, with no metrics, so that a gate sees it. #}
 {% macro large_groups(groups, size, min_n) %}
-    select * from {{ groups }} where {{ size }} >= {{ min_n }}
+    select * from {{ groups }} where {{ size }} + n_missing >= {{ min_n }}
 {% endmacro %}
 
 
 {% macro result_columns(step, columns) %}
-    select
-        {%- for name, sql in columns %}
-        {{ sql }} as {{ name }}{{ '' if loop.last else ',' }}
-        {%- endfor %}
+    select {% for name, sql in columns %}{{ sql }} as {{ name }}{{ '' if loop.last else ',\n        ' }}{% endfor %}
     from {{ step }}
 {% endmacro %}
 
@@ -85,9 +85,9 @@
 {% macro named_afterwards(report, step, columns) %}
   {% set numbered, named = [], [] %}
   {% for name, sql in columns %}
-    {% do numbered.append(('evalsql_' ~ loop.index, sql)) %}
+    {% do numbered.append(sql ~ ' as evalsql_' ~ loop.index) %}
     {% do named.append('evalsql_' ~ loop.index ~ ' as ' ~ name) %}
   {% endfor %}
-  {% set unnamed = evalsql.step(report, 'unnamed', evalsql.result_columns(step, numbered)) %}
-  {{ return('\n    select\n        ' ~ evalsql.in_lines(named) ~ '\n    from ' ~ unnamed) }}
+  {% set unnamed = evalsql.step(report, 'unnamed', '\n    select ' ~ evalsql.in_lines(numbered) ~ '\n    from ' ~ step ~ '\n') %}
+  {{ return('\n    select ' ~ evalsql.in_lines(named) ~ '\n    from ' ~ unnamed) }}
 {% endmacro %}

@@ -4,6 +4,7 @@
 {% macro input(engine, source, name, argument, column, role) %}
   {{ return({
     'name': name,
+    'argument': argument,
     'role': role,
     'sql': evalsql.column_sql(engine, source, argument, column, role),
     'title': evalsql.column_title(argument, column),
@@ -26,6 +27,7 @@
   {% for name, column in numbers.items() if column is not none %}
     {% do read.append(evalsql.number_input(engine, source, name, arguments.get(name, name), column, limit, name not in optional)) %}
   {% endfor %}
+  {% do evalsql.refuse_own_truth(stored + read) %}
   {{ return({
     'table': evalsql.table_sql(engine, source),
     'where': evalsql.where_sql(engine, given.where),
@@ -33,6 +35,17 @@
     'stored': report.key_inputs + stored,
     'numbers': read + evalsql.factor_inputs(engine, source, given),
   }) }}
+{% endmacro %}
+
+
+{# A column held against itself is a perfect model. #}
+{% macro refuse_own_truth(inputs) %}
+  {% for truth in inputs if truth.argument in ['label', 'relevance'] %}
+    {% for answer in inputs if answer.argument in ['prediction', 'score', 'scores', 'cluster'] and answer.sql == truth.sql %}
+      {% do evalsql.refuse(truth.title ~ ' and ' ~ answer.title ~ ' are the same column. Files in one source are stacked, not joined; '
+          ~ 'pass the truth as a second source, with ' ~ ('labels and id' if truth.argument == 'label' else 'judgments')) %}
+    {% endfor %}
+  {% endfor %}
 {% endmacro %}
 
 
@@ -84,10 +97,11 @@
 
 {# No other step holds the user's SQL. The prefix keeps our names from standing in for the source's own. #}
 {% macro source_columns(engine, reading) %}
-    select
-        {%- for input in evalsql.all_inputs(reading) %}
-        {{ input.sql }} as evalsql_{{ input.name }}{{ '' if loop.last else ',' }}
-        {%- endfor %}
+    {%- set columns = [] %}
+    {%- for input in evalsql.all_inputs(reading) %}
+      {%- do columns.append(input.sql ~ ' as evalsql_' ~ input.name) %}
+    {%- endfor %}
+    select {{ evalsql.in_lines(columns) }}
     from {{ reading.table }}
     {%- if reading.where %}
     where {{ reading.where }}
@@ -114,8 +128,8 @@
 
 {% macro read_numbers(engine, reading, input) %}
     select *
-        {%- for number in reading.numbers %},
-        {{ evalsql.valid_number(engine, number, 'evalsql_' ~ number.name) }} as {{ number.name }}
+        {%- for number in reading.numbers %},{{ ' ' if loop.first else '\n        ' }}
+        {{- evalsql.valid_number(engine, number, 'evalsql_' ~ number.name) }} as {{ number.name }}
         {%- endfor %}
     from {{ input }}{{ engine.fence }}
 {% endmacro %}
@@ -127,11 +141,10 @@
     {%- set copies = (['coalesce(row_count, 1)'] if 'row_count' in names else []) + repeated %}
     {%- set mass = (['weight', 'row_count'] | select('in', names) | list + repeated) | join(' * ') or '1' %}
     {%- set required = reading.numbers | selectattr('required') | map(attribute='name') | reject('in', ['weight', 'row_count']) | list %}
-    select {{ evalsql.in_lines(evalsql.stored_columns(engine, reading) + (['period_start'] if reading.time else []) + names + also) }},
-        {{ copies | join(' * ') or '1' }} as copies,
-        {%- if required %} case when {{ evalsql.all_present(required) }} then {{ mass }} end{% else %} {{ mass }}{% endif %} as mass,
-        {%- if reading.numbers or reading.time %}
-        case
+    select {{ evalsql.in_lines(evalsql.stored_columns(engine, reading) + (['period_start'] if reading.time else []) + names + also + [
+        (copies | join(' * ') or '1') ~ ' as copies',
+        ('case when ' ~ evalsql.all_present(required) ~ ' then ' ~ mass ~ ' end' if required else mass) ~ ' as mass']) }},
+        {%- if reading.numbers or reading.time %} case
             {%- for number in reading.numbers %}
             {{ evalsql.number_problem(engine, number, 'evalsql_' ~ number.name, number.name) }}
             {%- endfor %}

@@ -21,7 +21,7 @@
    product is shrunk by a few units in its last place before it is rounded up. #}
 {% macro uniform_bin(engine, arguments, score) %}
   {% set factor = evalsql.double_literal(engine, evalsql.bins_argument(arguments) * (1 - 2.0 ** -50)) %}
-  {{ return(engine.whole.format('coalesce(-floor(-case when ' ~ score ~ ' > 0 and ' ~ score ~ ' <= 1 then ' ~ score ~ ' end * ' ~ factor ~ '), 1)')) }}
+  {{ return(engine.whole.format('coalesce(-floor(-case when ' ~ score ~ ' > 1 then 1 when ' ~ score ~ ' > 0 then ' ~ score ~ ' end * ' ~ factor ~ '), 1)')) }}
 {% endmacro %}
 
 

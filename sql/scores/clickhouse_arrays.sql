@@ -8,9 +8,10 @@
 {% endmacro %}
 
 
-{# The aggregate that gathers a band's rows as `members`. #}
+{# The aggregate that gathers a band's rows as `members`. Arrays of numbers are gathered far faster than one of tuples. #}
 {% macro band_members() -%}
-        groupArrayIf((assumeNotNull(rank_score), assumeNotNull(positives), assumeNotNull(negatives)), ifNull(positives + negatives > 0, false))
+        arrayZip({{ evalsql.for_each('\n            groupArrayIf(assumeNotNull({0}), ifNull(positives + negatives > 0, false))',
+            ['rank_score', 'positives', 'negatives']) | join(',') }})
 {%- endmacro %}
 
 
@@ -43,13 +44,13 @@
 
 
 {% macro band_areas(steps, terms) %}
-    with arrayPopFront(arrayDifference(arrayPushFront(step_positives, 0))) as tied_positives,
-        arrayPopFront(arrayDifference(arrayPushFront(step_negatives, 0))) as tied_negatives,
-        arrayMap(mass -> mass > 0, tied_positives) as has_positive,
-        arrayFilter((mass, kept) -> kept, tied_positives, has_positive) as own_positives,
-        arrayFilter((mass, kept) -> kept, tied_negatives, has_positive) as own_negatives,
-        arrayMap(mass -> mass + positives_above, arrayFilter((mass, kept) -> kept, step_positives, has_positive)) as tps,
-        arrayMap(mass -> mass + negatives_above, arrayFilter((mass, kept) -> kept, step_negatives, has_positive)) as fps,
+    with arrayShiftRight(step_positives, 1) as positives_before, arrayShiftRight(step_negatives, 1) as negatives_before,
+        arrayMap((mass, earlier) -> mass > earlier, step_positives, positives_before) as has_positive,
+        {%- for mass, running in [('positives', 'tps'), ('negatives', 'fps')] %}
+        arrayFilter((mass, kept) -> kept, step_{{ mass }}, has_positive) as kept_{{ mass }},
+        arrayMap((mass, earlier) -> mass - earlier, kept_{{ mass }}, arrayFilter((mass, kept) -> kept, {{ mass }}_before, has_positive)) as own_{{ mass }},
+        arrayMap(mass -> mass + {{ mass }}_above, kept_{{ mass }}) as {{ running }},
+        {%- endfor %}
         band_positives_total as positives_total, band_negatives_total as negatives_total
     select * except (ends_tie, step_positives, step_negatives)
         {%- for name, term in terms.items() %},

@@ -37,7 +37,7 @@
     select *
         {%- for kind in kinds %}
         {%- for mass in masses %},
-        {{ engine.double.format('coalesce(sum(' ~ mass ~ ') ' ~ windows[kind] ~ ', 0)') }} as {{ prefix ~ mass }}_
+        {{ engine.double.format('coalesce(sum(' ~ mass ~ ')' ~ ('\n            ' if windows[kind] | length > 110 else ' ') ~ windows[kind] ~ ', 0)') }} as {{ prefix ~ mass }}_
         {{- 'by_row' if by_rows and kind == 'so_far' else kind }}
         {%- endfor %}
         {%- endfor %}

@@ -6,7 +6,10 @@
   {% endif %}
   {% set arguments = evalsql.gated_arguments(report, kwargs) %}
   {% set source = {'sql': model | string} %}
-  {% set output = evalsql.query(evalsql[report](source, **arguments)) %}
+  {% set has_judgments = arguments.get('judgments') is not none %}
+  {% set output = dict(evalsql.query(evalsql[report](source, **arguments)), arguments=arguments,
+      columns=(['queries_without_results'] + ([] if arguments.get('per_query') else ['queries'])) if has_judgments else []) %}
   {% set keys = evalsql.start_report(report, source, arguments, optional=arguments | list).key_outputs | map('first') | list %}
+  {% do evalsql.log_skips(output, kwargs) %}
   {{ return(evalsql.gate_failures(output, kwargs, keys if evalsql.gated_reports()[report] else none)) }}
 {% endmacro %}

@@ -6,5 +6,8 @@
   {% for name in kwargs if name not in evalsql.gate_argument_names() %}
     {% do evalsql.refuse_unknown('option', name, evalsql.gate_argument_names() + ['cells_of']) %}
   {% endfor %}
-  {{ return(evalsql.gate_failures({'sql': model | string}, kwargs, cells_of)) }}
+  {% set output = {'sql': model | string} %}
+  {% do output.update(columns=dbt.get_columns_in_query('select * from ' ~ output.sql)) if evalsql.can_query(output) %}
+  {% do evalsql.log_skips(output, kwargs) %}
+  {{ return(evalsql.gate_failures(output, kwargs, cells_of)) }}
 {% endmacro %}

@@ -1,14 +1,32 @@
 {# A select over a report's output with a row for each rule that a row breaks: the row's own columns, then failed_metric,
    failed_value and failed_rule. It is empty if the gate holds.
+     source      may have `columns`, their names, and `arguments`, the report's
      conditions  see `gate_conditions`
      cells_of    where rows are cells or bins, whose `n` is only their own: the keys of their group #}
 {% macro gate_failures(source, conditions, cells_of=none) %}
-  {% set gate = {'source': source, 'engine': evalsql.engine(), 'steps': []} %}
+  {% set gate = evalsql.start_gate(source) %}
   {% set rules = evalsql.gate_rules(gate, evalsql.gate_conditions(conditions), cells_of) %}
   {% set output = evalsql.step(gate, 'gate_input', '\n    select * from ' ~ evalsql.table_sql(gate.engine, source) ~ '\n') %}
   {% set numbers = evalsql.constants(gate, 'evalsql_rule', range(1, rules | length + 1)) %}
   {% set judged = evalsql.step(gate, 'gate_judged', evalsql.judged_rows(gate.engine, output, numbers, rules)) %}
   {{ return(evalsql.with_steps(gate, '\nselect * from ' ~ judged ~ ' where failed_rule is not null')) }}
+{% endmacro %}
+
+
+{# A select of `skipped`: how many rows `skip_undefined` spares some condition. #}
+{% macro gate_skips(source, conditions) %}
+  {% set gate, conditions = evalsql.start_gate(source), evalsql.gate_conditions(conditions) %}
+  {% set undefined = [] %}
+  {% for name in conditions.at_least | list + conditions.at_most | list %}
+    {% do undefined.append(evalsql.gated_number(gate, name) ~ ' is null') %}
+  {% endfor %}
+  {% do undefined.append(evalsql.gated_number(gate, 'difference') ~ ' is null and ' ~ evalsql.is_gated_metric(gate, conditions)) if conditions.not_worse %}
+  {{ return('select count(*) as skipped from ' ~ evalsql.table_sql(gate.engine, source) ~ '\nwhere ' ~ (undefined | join('\n    or ') or '1 = 0')) }}
+{% endmacro %}
+
+
+{% macro start_gate(source) %}
+  {{ return({'source': source, 'engine': evalsql.engine(), 'steps': [], 'columns': (source.columns or []) | map('lower') | list}) }}
 {% endmacro %}
 
 
@@ -54,7 +72,7 @@
       {'metric': 'share of rows missing', 'value': missing_share,
        'broken_if': [missing_share ~ ' > ' ~ evalsql.double_literal(engine, conditions.max_missing)],
        'wording': 'must be at most ' ~ conditions.max_missing ~ ' (max_missing)'},
-  ] %}
+  ] + evalsql.unanswered_rules(gate, conditions) %}
 
   {% set largest = 1.7976931348623157e308 %}
   {% for side in ['at_least', 'at_most'] %}
@@ -65,15 +83,53 @@
       {% set value = evalsql.gated_number(gate, name) %}
       {% set is_met = engine.is_within.format(value, evalsql.double_literal(engine, low), evalsql.double_literal(engine, high)) %}
       {% do rules.append({'metric': name, 'value': value, 'wording': 'must be ' ~ side.replace('_', ' ') ~ ' ' ~ bound,
-          'broken_if': [n ~ ' > 0', 'not coalesce(' ~ is_met ~ ', false)']}) %}
+          'broken_if': [n ~ ' > 0'] + evalsql.unless_skipped(conditions, value) + ['not coalesce(' ~ is_met ~ ', false)']}) %}
     {% endfor %}
   {% endfor %}
   {{ return(rules + (evalsql.not_worse_rules(gate, conditions, n) if conditions.not_worse else [])) }}
 {% endmacro %}
 
 
+{# A judged query with no results is missing, as a row with no score is. #}
+{% macro unanswered_rules(gate, conditions) %}
+  {% if 'queries_without_results' not in gate.columns %}
+    {{ return([]) }}
+  {% endif %}
+  {% set unanswered = evalsql.gated_number(gate, 'queries_without_results') %}
+  {% set scored = evalsql.gated_number(gate, 'queries') if 'queries' in gate.columns else unanswered %}
+  {% set asked = scored ~ ' + ' ~ unanswered if (gate.source.arguments or {}).get('unanswered') == 'exclude'
+      else gate.engine.greatest.format(scored ~ ', ' ~ unanswered) %}
+  {% set share = unanswered ~ '\n                / nullif(' ~ asked ~ ', 0)' %}
+  {{ return([{'metric': 'share of queries without results', 'value': share, 'wording': 'must be at most ' ~ conditions.max_missing ~ ' (max_missing)',
+      'broken_if': [share ~ ' > ' ~ evalsql.double_literal(gate.engine, conditions.max_missing)]}]) }}
+{% endmacro %}
+
+
+{# Further `broken_if` of a rule on `value`. Where it is NULL in every row, skipping would leave no evidence. #}
+{% macro unless_skipped(conditions, value) %}
+  {{ return(['case when ' ~ value ~ ' is null then count(' ~ value ~ ') over () else 0 end = 0'] if conditions.skip_undefined else []) }}
+{% endmacro %}
+
+
 {% macro gated_number(gate, name) %}
-  {{ return(gate.engine.double.format(evalsql.column_sql(gate.engine, gate.source, 'a gate', name, 'number'))) }}
+  {{ return(gate.engine.double.format(evalsql.column_sql(gate.engine, gate.source, 'a gate', evalsql.gated_column(gate.columns, name), 'number'))) }}
+{% endmacro %}
+
+
+{# The one of `columns` that holds the metric `name`, where they have it under another of its names. #}
+{% macro gated_column(columns, name) %}
+  {% if not columns or name.lower() in columns %}
+    {{ return(name) }}
+  {% endif %}
+  {% set metric = modules.re.sub('_(low|high)$', '', name.lower()) %}
+  {% for report in evalsql.gated_reports() %}
+    {% for own, entry in evalsql.catalogue(report).items() if metric in [own] + entry.get('aliases', []) %}
+      {% for spelling in [own] + entry.get('aliases', []) if spelling ~ name.lower()[metric | length:] in columns %}
+        {{ return(spelling ~ name.lower()[metric | length:]) }}
+      {% endfor %}
+    {% endfor %}
+  {% endfor %}
+  {{ return(name) }}
 {% endmacro %}
 
 
@@ -84,6 +140,7 @@
       'at_most': evalsql.bounds_argument('at_most', given.get('at_most')),
       'max_missing': evalsql.number_argument('max_missing', given.get('max_missing'), default=0.05, low=0, high=1),
       'significance': evalsql.number_argument('significance', given.get('significance'), default=0.05, above=0, below=1),
+      'skip_undefined': evalsql.switch_argument('skip_undefined', given.get('skip_undefined')),
       'not_worse': evalsql.as_list(given.get('not_worse'))} %}
   {% if conditions.not_worse | reject('string') | list %}
     {% do evalsql.refuse('not_worse takes the names of metrics, or "all", not ' ~ evalsql.shown(given.not_worse)) %}
@@ -97,5 +154,5 @@
 
 
 {% macro gate_argument_names() %}
-  {{ return(['at_least', 'at_most', 'max_missing', 'not_worse', 'significance']) }}
+  {{ return(['at_least', 'at_most', 'max_missing', 'not_worse', 'significance', 'skip_undefined']) }}
 {% endmacro %}

@@ -22,8 +22,8 @@
 
   {% if report_name == 'compare_models' %}
     {% set named = conditions.not_worse | map('lower') | reject('eq', 'all') | reject('in', asked) | list %}
-    {% set keeps_default = not asked and 'all' in conditions.not_worse | map('lower') %}
-    {{ return(dict(arguments, metrics=asked + (['default'] if keeps_default else []) + named) if named else arguments) }}
+    {% set wants_all = not asked and 'all' in conditions.not_worse | map('lower') %}
+    {{ return(dict(arguments, metrics=asked + (['all'] if wants_all else []) + named) if named or wants_all else arguments) }}
   {% endif %}
 
   {% set bounded = (conditions.at_least | list + conditions.at_most | list) | map('lower') | unique | list %}

@@ -2,35 +2,80 @@
    the baseline with a p-value below `significance`. `n` is SQL for the row's size. #}
 {% macro not_worse_rules(gate, conditions, n) %}
   {% set engine, directions = gate.engine, evalsql.metric_directions() %}
-  {% set metric = engine.text.format(evalsql.column_sql(engine, gate.source, 'not_worse', 'metric', 'key')) %}
+  {% set metric = evalsql.compared_metric(gate) %}
   {% set difference, p_value = evalsql.gated_number(gate, 'difference'), evalsql.gated_number(gate, 'p_value') %}
   {% set names = conditions.not_worse | map('lower') | list %}
 
   {% set rules = [] %}
   {% for name in names if name != 'all' %}
-    {% do evalsql.refuse_unknown('metric in not_worse', name, directions | list) if name not in directions %}
-    {% set rows = 'count(case when ' ~ evalsql.is_among(metric, [name]) ~ ' then 1 end) over ()' %}
+    {% set rows = 'count(case when ' ~ evalsql.is_among(metric, evalsql.gated_spellings([name])) ~ ' then 1 end) over ()' %}
     {% do rules.append({'metric': name, 'value': engine.double.format('null'), 'broken_if': [n ~ ' > 0', rows ~ ' = 0'],
         'wording': 'not_worse names ' ~ name ~ ', which was not compared; add it to metrics'}) %}
   {% endfor %}
 
-  {% set signs = [] %}
+  {% set signs, spellings = [], evalsql.gated_spellings(names) %}
   {% for better, sign in [('higher', '1'), ('lower', '-1')] %}
     {% set listed = [] %}
-    {% for name, direction in directions.items() if direction == better and (name in names or 'all' in names) %}
+    {% for name, direction in directions.items() if direction == better and (name in spellings or 'all' in names) %}
       {% do listed.append(name) %}
     {% endfor %}
     {% do signs.append('when ' ~ evalsql.is_among(metric, listed) ~ ' then ' ~ sign) if listed %}
   {% endfor %}
   {% set gain = difference ~ ' * case\n                    ' ~ signs | join('\n                    ') ~ '\n                end' %}
-  {% set applies = [n ~ ' > 0'] + ([] if 'all' in names else [evalsql.is_among(metric, names)]) %}
+  {% set applies = [n ~ ' > 0', evalsql.is_gated_metric(gate, conditions)] %}
+  {% set significance = evalsql.double_literal(engine, conditions.significance) %}
+  {% set fewest = evalsql.fewest_rows_to_test(conditions.significance) %}
+  {% set of_one_class = [] %}
+  {% for name, entry in evalsql.compare_models_catalogue().items() if entry.test == 'McNemar' and 'multiclass' not in entry.tasks %}
+    {% do of_one_class.extend([name] + entry.get('aliases', [])) %}
+  {% endfor %}
   {{ return(rules + [
       {'metric': 'difference', 'value': difference,
        'wording': 'the candidate is significantly worse (p_value below ' ~ conditions.significance ~ ')',
-       'broken_if': applies + [gain ~ ' < 0', p_value ~ ' < ' ~ evalsql.double_literal(engine, conditions.significance)]},
+       'broken_if': applies + [gain ~ ' < 0', p_value ~ ' < ' ~ significance]},
       {'metric': 'p_value', 'value': p_value, 'wording': 'not_worse needs a difference that could be tested',
-       'broken_if': applies + [p_value ~ ' is null or ' ~ gain ~ ' is null']},
+       'broken_if': applies + evalsql.unless_skipped(conditions, 'case when ' ~ applies[1] ~ ' then ' ~ difference ~ ' end')
+           + [p_value ~ ' is null or ' ~ gain ~ ' is null']},
+      {'metric': 'n', 'value': n, 'wording': 'not_worse needs at least ' ~ fewest ~ ' rows: these are too few for any outcome to be significant',
+       'broken_if': applies + [n ~ ' < ' ~ fewest]},
+      {'metric': 'difference', 'value': difference, 'wording': 'the candidate is much worse, in a class with too few rows to be significant',
+       'broken_if': applies + [n ~ ' >= ' ~ fewest, evalsql.is_among(metric, of_one_class), p_value ~ ' >= ' ~ significance,
+           gain ~ ' * ' ~ (fewest - 1) ~ ' < -0.999999e0']},
   ]) }}
+{% endmacro %}
+
+
+{# The fewest rows on which losing every one is significant. Where a class has fewer, which the result does not tell, any
+   loss there is at least one over that many. #}
+{% macro fewest_rows_to_test(significance) %}
+  {% for rows in range(2, 1100) if 0.5 ** (rows - 1) < significance %}
+    {{ return(rows) }}
+  {% endfor %}
+{% endmacro %}
+
+
+{% macro is_gated_metric(gate, conditions) %}
+  {% set spellings = evalsql.gated_spellings(conditions.not_worse) %}
+  {{ return('1 = 1' if 'all' in conditions.not_worse | map('lower') | list else evalsql.is_among(evalsql.compared_metric(gate), spellings)) }}
+{% endmacro %}
+
+
+{% macro compared_metric(gate) %}
+  {{ return(gate.engine.text.format(evalsql.column_sql(gate.engine, gate.source, 'not_worse', 'metric', 'key'))) }}
+{% endmacro %}
+
+
+{# Every name of the compared metrics that `names` mean. #}
+{% macro gated_spellings(names) %}
+  {% set known, spellings = evalsql.metric_names(evalsql.compare_models_catalogue()), [] %}
+  {% for name in names | map('lower') if name != 'all' %}
+    {% do evalsql.refuse_untested([name], 'binary') if name not in known %}
+    {% do evalsql.refuse_unknown('metric in not_worse', name, known | list) if name not in known %}
+    {% for spelling, metric in known.items() if metric == known[name] %}
+      {% do spellings.append(spelling) %}
+    {% endfor %}
+  {% endfor %}
+  {{ return(spellings) }}
 {% endmacro %}
 
 

@@ -24,5 +24,7 @@ def test_every_macro_has_a_caller():
     python = "".join(path.read_text() for folder in ["evalsql", "scripts"] for path in (ROOT / folder).rglob("*.py"))
     called = set(re.findall(r"evalsql\.(\w+)", "".join(TEXTS.values()))) | set(re.findall(r"\.(\w+)\(", python))
     found_by_name = re.compile(r"\w+__engine|\w+_catalogue|test_\w+|metric|expr|query")
-    internal = {name for name, path in HOMES.items() if path.parts[0] != "reports" and not found_by_name.fullmatch(name)}
+    internal = {
+        name for name, path in HOMES.items() if path.parts[0] != "reports" and not found_by_name.fullmatch(name)
+    }
     assert internal - called == set()

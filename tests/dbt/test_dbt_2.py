@@ -58,7 +58,10 @@ def test_every_call_renders_as_in_python(tmp_path, dialect):
             continue
         calls[f"call_{number}"] = macro_call(call.report, "'predictions'", arguments)
     for name, arguments in INLINE:
-        calls[name], expected[name] = macro_call("metric", repr(name), arguments), macros(dialect).metric(name, **arguments)
+        calls[name], expected[name] = (
+            macro_call("metric", repr(name), arguments),
+            macros(dialect).metric(name, **arguments),
+        )
 
     found = rendered_by_dbt(tmp_path, dialect, calls)
     for name, sql in expected.items():

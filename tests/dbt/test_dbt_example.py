@@ -171,6 +171,23 @@ def test_a_gate_that_is_not_met_fails_with_a_row_for_each_group(example):
     assert (outcome.success, result.status, result.failures) == (False, "fail", 2)
 
 
+def test_a_gate_on_a_result_knows_aliases_and_says_what_it_skipped(example):
+    call = macro_call("binary_metrics", "ref('breast_cancer')", TUMOURS | {"by": ["model", "is_malignant"]})
+    gates = {"met": {"at_least": {"sensitivity": 0.8}}, "missed": {"at_least": {"tpr": 0.875}}}
+    tests = [
+        {"evalsql.check_result": {"name": name, "arguments": bounds | {"skip_undefined": True}}}
+        for name, bounds in gates.items()
+    ]
+    files = {
+        "models/kept.sql": call,
+        "models/kept.yml": yaml.safe_dump({"models": [{"name": "kept", "data_tests": tests}]}),
+    }
+    with example.with_files(files):
+        results = by_name(example.attempt("build", "--select", "kept"))
+    assert (results["met"].status, results["missed"].status, results["missed"].failures) == ("pass", "fail", 1)
+    assert "The check skipped 2 groups" in (example.folder / "logs" / "dbt.log").read_text()
+
+
 def test_the_roll_up_has_the_numbers_of_the_mature_rows(read):
     expected = evalsql.binary_metrics(
         fixture_file("breast_cancer"),
@@ -193,5 +210,14 @@ def test_an_incremental_run_equals_a_full_one(example, read):
     full = read("daily_summary")
     example.run("run", "--select", "daily_summary", "--full-refresh", "--vars", "today: '2025-02-10'")
     assert 0 < len(read("daily_summary")) < len(full)
-    example.run("run", "--select", "daily_summary")
+    example.run("run", "--select", "daily_summary", "--vars", "first_day: '2025-01-20'")
     assert_same_rows(read("daily_summary"), full)
+
+
+@pytest.mark.engines("duckdb")
+def test_a_data_test_finds_a_day_that_is_stored_twice(engine, example):
+    last_day = "from example.daily_summary where period = (select max(period) from example.daily_summary)"
+    with attached(engine, example):
+        engine.execute(f"insert into example.daily_summary {last_day}")
+    assert not example.attempt("test", "--select", "each_day_is_stored_once").success
+    example.run("build", "--select", "daily_summary")

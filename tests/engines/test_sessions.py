@@ -189,9 +189,9 @@ def test_periods_are_refused_where_the_sessions_zone_would_shift_them(engine):
     table = engine.table({"y": [1], "t": [datetime(2025, 1, 1, 3, tzinfo=UTC)], "d": [date(2025, 1, 1)]})
 
     def year(con, time):
-        return evalsql.binary_metrics(table, label="y", prediction="y", time=time, every="year", con=con).value(
-            "period"
-        )
+        return evalsql.binary_metrics(
+            table, label="y", prediction=evalsql.expr("y"), time=time, every="year", con=con
+        ).value("period")
 
     assert year(engine.url, "t") == date(2025, 1, 1)
     for con, _ in drivers(engine):

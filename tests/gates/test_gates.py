@@ -137,6 +137,67 @@ def test_not_worse_never_passes_unjudged():
     )
 
 
+def test_a_group_whose_model_is_down_is_not_hidden():
+    table = {"g": ["up"] * 40 + ["down"] * 40 + ["few"] * 40 + ["small"], "y": [1] * 121}
+    table["s"] = [0.9] * 40 + [None] * 78 + [0.9] * 3
+    result = binary_metrics(table, label="y", score="s", by="g", min_n=30)
+    assert [(row["g"], row["n"], row["tp"]) for row in result.rows()] == [
+        ("down", 0, None),
+        ("few", 2, None),
+        ("up", 40, 40),
+    ]
+    assert {line.partition(":")[0] for line in failures(result, at_least={"recall": 0.5})} == {"g = down", "g = few"}
+
+
+@pytest.mark.parametrize("min_n", [None, 2])
+def test_there_is_no_parity_while_a_sensitive_group_has_no_scores(min_n):
+    table = {"race": ["a", "b"] * 50 + ["c"] * 3, "y": [1] * 103, "s": [0.9] * 100 + [None] * 3}
+    result = evalsql.fairness_metrics(table, label="y", score="s", sensitive="race", min_n=min_n)
+    assert result.value("smallest_group_n") == 0
+    assert "is NULL" in failures(result, at_most={"demographic_parity_difference": 0.1})[0]
+
+
+def test_a_small_perfect_sample_proves_little():
+    table = {"y": [1, 1, 0, 0], "s": [0.9, 0.8, 0.1, 0.2], "t": [0.8, 0.7, 0.3, 0.1]}
+    result = binary_metrics(table, label="y", score="s", ci=0.95)
+    assert len(failures(result, at_least={"roc_auc_low": 0.999, "f1_low": 0.999})) == 2
+    compared = compare_models(table, label="y", score=["s", "t"], metrics="roc_auc")
+    assert failures(compared, at_least={"difference_low": -0.1})
+
+
+def test_not_worse_needs_enough_rows_to_fail_on():
+    few = {"y": [1, 0, 1, 0, 1], "right": [1, 0, 1, 0, 1], "wrong": [0, 1, 0, 1, 0]}
+    for candidate in ("wrong", "right"):
+        (line,) = failures(compare_models(few, label="y", prediction=["right", candidate]), not_worse="accuracy")
+        assert "too few for any outcome to be significant" in line
+    rare = {"y": [1] * 4 + [0] * 200, "right": [1] * 4 + [0] * 200, "blind": [0] * 204}
+    (line,) = failures(compare_models(rare, label="y", prediction=["right", "blind"], metrics="all"), not_worse="tpr")
+    assert "a class with too few rows" in line
+
+
+def test_skip_undefined_passes_over_groups_but_never_over_all():
+    result = binary_metrics(GROUPS, **CLASSES, by="g")
+    with pytest.warns(UserWarning, match="skipped 1 group where"):
+        result.check(at_least={"recall": 0.5}, skip_undefined=True)
+    with pytest.warns(UserWarning, match="skipped"):
+        assert failures(result, at_least={"recall": 0.6}, skip_undefined=True) == [
+            "g = b: recall is 0.5000; must be at least 0.6"
+        ]
+    with pytest.warns(UserWarning, match="skipped"):
+        assert failures(binary_metrics(GROUPS, **CLASSES, where="y = 0"), at_least={"recall": 0}, skip_undefined=True)
+
+
+def test_a_query_with_no_results_is_missing():
+    ranked = {"query_id": "q", "item": "i", "relevance": "r", "score": "s", "metrics": "mrr"}
+    results, judgments = {"q": [1], "i": [1], "s": [0.5]}, {"q": [1, 2], "i": [1, 1], "r": [1, 1]}
+    for unanswered in (None, "exclude"):
+        result = evalsql.ranking_metrics(results, judgments=judgments, **ranked, unanswered=unanswered)
+        assert failures(result, at_least={"mrr": 0.5}) == [
+            "share of queries without results is 0.5000; must be at most 0.05 (max_missing)"
+        ]
+        result.check(at_least={"mrr": 0.5}, max_missing=0.5)
+
+
 def test_every_report_but_the_summary_can_be_gated():
     assert set(macros().gated_reports()) == set(report_names()) - {"binary_summary"}
     with pytest.raises(EvalSQLError, match="no metrics to check"):
@@ -157,6 +218,7 @@ def test_data_test_on_predictions(engine):
         ("b", "sensitivity", 0.5),
     ]
     assert data_test(engine, table, **CLASSES, by="g", report="confusion_matrix", max_missing=0) == []
+    assert data_test(engine, table, **CLASSES, by="g", at_least={"recall": 0.5}, skip_undefined=True) == []
     ((_, metric, value),) = data_test(engine, table, **CLASSES, by="g", where="1 = 0", at_most={"fp": 1})
     assert (metric, value) == ("n", 0)
     with pytest.raises(EvalSQLError, match="name the positive class"):
@@ -212,6 +274,7 @@ RANKED = (
         (f"{PAIRED} --score logistic --score-expr 'forest / 9'", 1, "significantly worse", "p_value"),
         (f"{PAIRED} --score-expr 'forest / 9' --score logistic", 0, "passed", "p_value"),
         (f"{RANKED} --at-least ndcg_at_3=0.01", 0, "passed", "ndcg_at_3"),
+        (f"{SCORED} --by-expr 'score > 0.5 as up' --at-least npv=0.5 --skip-undefined", 0, "skipped 2 groups", "npv"),
         (f"{SCORED} --at-least recal=0.5", 2, "Did you mean 'recall'", None),
         (f"{SCORED} --at-least kappa_low=0.5", 2, "kappa has no interval", None),
         (f"{SCORED} --report nonsense", 2, "unknown report", None),
@@ -223,6 +286,18 @@ def test_command(monkeypatch, line, status, said, column):
     ended = CliRunner().invoke(main, ["check", *shlex.split(line), "--format", "json"], catch_exceptions=False)
     assert (ended.exit_code, said in ended.stderr) == (status, True), ended.stderr
     assert column in json.loads(ended.stdout)[0] if column else not ended.stdout
+
+
+def test_not_worse_all_runs_every_metric(tmp_path):
+    """The candidate trades 12 positives for as many negatives, which leaves accuracy as it was."""
+    (tmp_path / "p.csv").write_text("y,old,new\n" + "1,1,0\n0,1,0\n" * 12 + "1,1,1\n0,0,0\n" * 20)
+    options = "--report compare-models --label y --prediction old --prediction new --not-worse all --format markdown"
+    ended = CliRunner().invoke(main, ["check", str(tmp_path / "p.csv"), *options.split()])
+    assert ended.exit_code == 1
+    verdict, broken, table = ended.stdout.split("\n\n")[:3]
+    assert verdict.replace("\\", "") == "**The check of compare_models failed:**"
+    assert "\n- metric = recall: difference is" in broken
+    assert table.startswith("| metric |")
 
 
 def test_help_follows_the_report():

@@ -120,7 +120,9 @@ def con():
 def test_macros_agree_with_the_report(con, task, arguments, call, only):
     report = getattr(evalsql, f"{task}_metrics")("t", con=con, label="y", by="g", metrics=only or "all", **arguments)
     left_out = {"g", "n", "n_missing", "fbeta", "pinball_loss", *NOT_SUMS[task]}
-    names = [name for name in report.columns if name not in left_out and (task, name) != ("regression", "coverage")]
+    names = [
+        name for name in report.columns if name not in left_out and (task, name) != ("regression", "share_counted")
+    ]
     found = con.sql(f"select {', '.join(f'evalsql_{name}{call}' for name in names)} from t group by g order by g")
     assert found.fetchall() == [pytest.approx(tuple(row[name] for name in names)) for row in report.rows()]
 

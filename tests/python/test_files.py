@@ -582,7 +582,9 @@ def test_a_summarys_keys_take_the_users_missing_values(save):
 
 
 def test_a_summary_of_version_1_opens_from_its_file():
-    result = evalsql.binary_metrics(ROOT / "tests/tasks/summary/summary_version_1.csv", summary=True, metrics=["tp", "fn", "tn"])
+    result = evalsql.binary_metrics(
+        ROOT / "tests/tasks/summary/summary_version_1.csv", summary=True, metrics=["tp", "fn", "tn"]
+    )
     assert result.table.tuples() == [(5, 2, 1, 1.5, 3)]
 
 

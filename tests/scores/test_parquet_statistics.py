@@ -44,6 +44,8 @@ def con(request, tmp_path):
         ("calibration_curve", SCORED),
         ("multiclass_metrics", {"label": "ones", "scores": {0: "t", 1: "s"}}),
         ("multiclass_metrics", {"label": "y", "prediction": "ones"}),
+        ("binary_metrics", {"label": "ones", "score": "t", "positive": 0}),
+        ("clustering_metrics", {"label": "ones", "cluster": "y"}),
         ("regression_metrics", {"label": "s", "prediction": "w"}),
         ("ranking_metrics", {"query_id": "y", "relevance": "w", "score": "s"}),
         ("compare_models", {"label": "ones", "score": ["s", "t"]}),

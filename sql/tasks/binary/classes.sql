@@ -16,8 +16,7 @@
 
 {# What the checks must see of the stored class `column`, which `binary_class` made `decoded`. #}
 {% macro other_class(engine, column, decoded, positive) -%}
-        case when {{ decoded }} {{ 'is null' if positive is none else '= 0' }} then
-            {{ evalsql.class_text(engine, column) if positive is none else evalsql.class_name(engine, column) }} end
+        case when {{ decoded }} {{ 'is null' if positive is none else '= 0' }} then {{ evalsql.class_text(engine, column) if positive is none else evalsql.class_name(engine, column) }} end
 {%- endmacro %}
 
 

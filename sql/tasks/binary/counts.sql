@@ -1,13 +1,19 @@
 {# From outcomes to a checked row for each group, with the inputs of `rates_catalogue`. #}
 
 {# A row for each value of `keys`: all_rows, n, the mass of each outcome, the outcomes' sums and facts, and the aggregates
-   `more`. `predicted` may be a share. #}
+   `more`. `predicted` may be a share. Outcomes that `are_single` rows of no weight take fewer sums, which PostgreSQL feels. #}
 {% macro confusion_counts(task, outcomes, step, keys, more={}, also_by=[]) %}
+    {%- if outcomes.get('are_single') %}
+    select{{ evalsql.leading(keys) }} count(*) as all_rows, count(positives) as counted_rows,
+        sum(positives * predicted) as tp_mass, sum(positives) - sum(positives * predicted) as fn_mass,
+        sum(negatives * predicted) as fp_mass, sum(negatives) - sum(negatives * predicted) as tn_mass
+    {%- else %}
     select{{ evalsql.leading(keys) }} sum(copies) as all_rows, sum(case when positives is not null then copies end) as counted_rows
         {%- for suffix in (['', '_squares'] if task.has_squares else ['']) %},
         sum(positives{{ suffix }} * predicted) as tp_mass{{ suffix }}, sum(positives{{ suffix }} * (1 - predicted)) as fn_mass{{ suffix }},
         sum(negatives{{ suffix }} * predicted) as fp_mass{{ suffix }}, sum(negatives{{ suffix }} * (1 - predicted)) as tn_mass{{ suffix }}
         {%- endfor %}
+    {%- endif %}
         {{- evalsql.trailing(evalsql.summed(outcomes.sums) + evalsql.carried(outcomes.facts, from_rows=true) + evalsql.aliased(more)) }}
     from {{ step }}{{ evalsql.group_by(keys + also_by) }}
 {% endmacro %}
@@ -49,17 +55,15 @@
 {% macro binary_totals(report, task, checked, threshold=none) %}
     {%- set double = report.engine.double %}
     {%- set known = 'case when are_probabilities then {0} end' if task.lacks_threshold else '{0}' %}
-    {%- set are_probabilities = 'coalesce(overall_lowest_score >= 0 and overall_highest_score <= 1, true)' %}
-    {%- set known = known.replace('are_probabilities', are_probabilities) %}
+    {%- set count = known.replace('{0}', double.replace('{0}', 'coalesce({0}_mass, 0)')) %}
     {%- set threshold = threshold or ('case when lowest_threshold = highest_threshold then lowest_threshold end'
         if task.threshold == 'row_threshold' else task.threshold) %}
-    select *, {{ double.format('coalesce(counted_rows, 0)') }} as n, {{ double.format('coalesce(all_rows, 0) - coalesce(counted_rows, 0)') }} as n_missing
-        {%- for count in ['tp', 'fp', 'fn', 'tn'] %},
-        {{ known.format(double.format('coalesce(' ~ count ~ '_mass, 0)')) }} as {{ count }}
+    select *, {{ double.format('coalesce(counted_rows, 0)') }} as n, {{ double.format('coalesce(all_rows, 0) - coalesce(counted_rows, 0)') }} as n_missing,
+        {%- for pair in [['tp', 'fp'], ['fn', 'tn']] %}
+        {{ evalsql.for_each(count ~ ' as {0}', pair) | join(', ') }}{{ ',' if loop.first else '' }}
         {%- endfor %}
         {%- if task.has_score %},
-        {{ double.format('coalesce(tp_mass + fn_mass, 0)') }} as total_positives, {{ double.format('coalesce(fp_mass + tn_mass, 0)') }} as total_negatives,
-        {{ are_probabilities }} as are_probabilities
+        {{ double.format('coalesce(tp_mass + fn_mass, 0)') }} as total_positives, {{ double.format('coalesce(fp_mass + tn_mass, 0)') }} as total_negatives
         {%- endif %}
         {%- if threshold %},
         {{ known.format(threshold) }} as threshold
@@ -71,7 +75,11 @@
         {%- elif report.arguments.get('ci') is not none %},
         {{ double.format('counted_rows') }} as effective_n
         {%- endif %}
+    {%- if task.has_score %}
+    from (select *, {{ evalsql.are_probabilities() }} as are_probabilities from {{ checked }}) as checked
+    {%- else %}
     from {{ checked }}
+    {%- endif %}
 {% endmacro %}
 
 

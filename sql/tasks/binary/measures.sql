@@ -44,7 +44,8 @@
   {% endif %}
   {% set rows = evalsql.with_running_totals(report, rows, keys, 'rank_score', ['positives', 'negatives'], evalsql.area_kinds(sums)) if terms else rows %}
   {% set rows = rows if top is none else evalsql.with_alert_budget(report, rows) %}
-  {% set outcomes = outcomes if top is none else dict(outcomes, facts=dict(outcomes.facts, lowest_flagged='flagged_score')) %}
+  {% set outcomes = dict(outcomes, are_single=not evalsql.given_among(report.arguments, ['weight', 'count'])) if top is none
+      else dict(outcomes, facts=dict(outcomes.facts, lowest_flagged='flagged_score')) %}
 
   {% set counts = evalsql.counts_with_gaps(report, task, outcomes, rows, sums) if has_gaps
       else evalsql.step(report, 'counts', evalsql.confusion_counts(task, outcomes, rows, keys, sums)) %}

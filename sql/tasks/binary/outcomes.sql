@@ -51,22 +51,20 @@
 {% macro stored_cells(report, task, rows, within, totals, facts) %}
     {%- set columns = (report.row_keys + evalsql.class_columns(report.engine, task.classes) + within) | unique | list %}
     {%- set answer = [evalsql.flagged('score', task.threshold)] if task.threshold else [] %}
-    select{{ evalsql.leading(columns) }}
-        {{- evalsql.leading(evalsql.for_each('\n        {0} as answer', answer)) }}
+    select{{ evalsql.leading(columns + evalsql.for_each('{0} as answer', answer)) }}
         sum(copies) as copies, sum(kept.mass) as mass
         {%- if task.has_squares and report.arguments.weight is not none %}, sum(kept.mass * weight) as mass_squares{% endif %}
         {%- for name, sql in totals.items() %},
         sum(kept.mass * {{ sql }}) as {{ name }}
         {%- endfor %}
-        {{- evalsql.trailing(evalsql.carried(facts, from_rows=true)) }}
+        {{- ', ' ~ evalsql.in_lines(evalsql.carried(facts, from_rows=true)) }}
     from {{ rows }} as kept
     {{- evalsql.group_by(columns + answer + (['kept.mass is null'] if task.reading.numbers else [])) }}
 {% endmacro %}
 
 
 {% macro binary_classes(report, task, rows, threshold=none) %}
-    select *,
-        {{ evalsql.binary_class(report.engine, 'label', report.arguments.positive) }} as actual
+    select *, {{ evalsql.binary_class(report.engine, 'label', report.arguments.positive) }} as actual
         {%- if 'prediction' in task.classes %},
         {{ evalsql.binary_class(report.engine, 'prediction', report.arguments.positive) }} as answer
         {%- elif threshold %},
@@ -99,7 +97,7 @@
 {% endmacro %}
 
 
-{# The probability that a row's score gives to its true class. A `case` on the class is slower. #}
 {% macro row_likelihood(task) %}
-  {{ return('coalesce(abs(1 - actual - score), 0)' if task.missing_is_wrong else 'abs(1 - actual - score)') }}
+  {% set likelihood = evalsql.likelihood('actual', 'score') %}
+  {{ return('coalesce(' ~ likelihood ~ ', 0)' if task.missing_is_wrong else likelihood) }}
 {% endmacro %}

@@ -34,11 +34,11 @@
 
 
 {% macro threshold_sql(engine, threshold) %}
-  {{ return(engine.double.format(evalsql.double_literal(engine, evalsql.number_argument('threshold', threshold, default=0.5)))) }}
+  {{ return(evalsql.typed_double(engine, evalsql.number_argument('threshold', threshold, default=0.5))) }}
 {% endmacro %}
 
 
 {# 1 where `score` reaches `threshold`, 0 where it does not, and NULL where either is missing. #}
 {% macro flagged(score, threshold) -%}
-        case when {{ score }} >= {{ threshold }} then 1 when {{ score }} < {{ threshold }} then 0 end
+        case when {{ score }} >= {{ threshold }} then 1{{ '\n            ' if (score ~ threshold) | length > 44 else ' ' }}when {{ score }} < {{ threshold }} then 0 end
 {%- endmacro %}

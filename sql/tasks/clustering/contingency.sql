@@ -11,7 +11,9 @@
   {% endif %}
   {% set counted = evalsql.step(report, 'counted', evalsql.counted_cells(engine, cells)) %}
   {% set margins = evalsql.step(report, 'margins', evalsql.contingency_margins(report, counted)) %}
-  {{ return(evalsql.checked(report, evalsql.step(report, 'groups', evalsql.clustering_sums(report, margins)))) }}
+  {% set titles = evalsql.input_titles(reading) %}
+  {{ return(evalsql.checked(report, evalsql.step(report, 'groups', evalsql.clustering_sums(report, margins)),
+      evalsql.facts_again(['problem', 'lowest_label_list']), [evalsql.list_problem(engine, 'overall_lowest_label_list', titles.label)])) }}
 {% endmacro %}
 
 
@@ -59,6 +61,8 @@
 {# tp, fp, fn and tn count each pair of two different rows twice, at the product of their weights. #}
 {% macro clustering_sums(report, cells) %}
     select{{ evalsql.leading(report.group_keys) }} min(problem) as problem,
+        min(case when counted_mass is not null
+            then {{ evalsql.laid_out(evalsql.is_list(report.engine.plain_text.format('label'))) }} end) as lowest_label_list,
         {{ evalsql.total(report.engine, 'case when counted_mass is not null then copies end') }} as n,
         {{ evalsql.total(report.engine, 'case when counted_mass is null then copies end') }} as n_missing,
         sum(cell_mass * cell_mass - mass_squares) as tp,

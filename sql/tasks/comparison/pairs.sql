@@ -4,7 +4,7 @@
      paired_mass              NULL unless both models, and all else, are there #}
 {% macro paired_rows(report, task) %}
   {% set engine, positive = report.engine, report.arguments.positive %}
-  {% set rows = evalsql.read_rows(report, task.reading) %}
+  {% set rows = evalsql.read_rows(report, task.reading, stored=task.name == 'multiclass') %}
   {% set facts, problems = {'problem': 'problem'}, [] %}
   {% if task.name == 'binary' %}
     {% set rows = evalsql.step(report, 'classes', evalsql.compared_classes(engine, task, rows, positive)) %}
@@ -24,12 +24,21 @@
       {% do problems.append(evalsql.problem_when(engine, 'overall_highest_' ~ role ~ '_rows = 0',
           evalsql.column_title('model', report.arguments.model) ~ ' has no row for the ' ~ role ~ ' "' ~ report.arguments[role] ~ '"', '')) %}
     {% endfor %}
+    {% do facts.update(highest_paired='case when row_id is not null then baseline_rows * candidate_rows else 0 end') %}
+    {% do problems.append(evalsql.problem_when(engine, 'overall_highest_paired = 0', evalsql.column_title('id', report.arguments.id),
+        ' pairs no row of the baseline with one of the candidate; both need the same ids within each key')) %}
   {% endif %}
   {% if task.has_score %}
     {% do facts.update(lowest_score=engine.least.format('coalesce(baseline_value, candidate_value), coalesce(candidate_value, baseline_value)'),
         highest_score=engine.greatest.format('coalesce(baseline_value, candidate_value), coalesce(candidate_value, baseline_value)')) %}
   {% endif %}
-  {{ return({'step': evalsql.step(report, 'pairs', evalsql.counted_answers(engine, task, answers)), 'facts': facts, 'problems': problems}) }}
+  {% set pairs = evalsql.step(report, 'pairs', evalsql.counted_answers(engine, task, answers)) %}
+  {% if task.name == 'multiclass' %}
+    {% set pairs = evalsql.beside_class_doubts(report, task, pairs) %}
+    {% do facts.update(baseline_doubt='baseline_doubt', candidate_doubt='candidate_doubt') %}
+    {% do problems.append('when overall_baseline_doubt is not null then overall_baseline_doubt else overall_candidate_doubt') %}
+  {% endif %}
+  {{ return({'step': pairs, 'facts': facts, 'problems': problems}) }}
 {% endmacro %}
 
 

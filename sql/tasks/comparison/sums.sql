@@ -48,7 +48,7 @@
     select *
         {%- for role in ['baseline', 'candidate'] %}
         {%- set right = 'case when ' ~ role ~ '_answer = truth then 1 else 0 end' %}
-        {%- set scored = evalsql.score_losses(engine, 'abs(1 - truth - ' ~ role ~ '_value)') %}
+        {%- set scored = evalsql.score_losses(engine, evalsql.likelihood('truth', role ~ '_value')) %}
         {%- set errors = evalsql.regression_losses(engine, 'truth', role ~ '_answer', '(' ~ role ~ '_answer - truth)') %}
         {%- for mean, (value, among) in {
             'accuracy': (right, none), 'error_rate': ('1 - ' ~ right, none),
@@ -59,7 +59,7 @@
             'mae': (errors.mae_sum, none), 'mse': (errors.mse_sum, none),
         }.items() if mean in means %},
         case when paired_mass is not null{{ '' if among is none else ' and truth = ' ~ among }}
-            then {{ engine.double.format(value) }} end as {{ mean }}_of_{{ role }}
+            then {{ evalsql.laid_out(engine.double.format(value)) }} end as {{ mean }}_of_{{ role }}
         {%- endfor %}
         {%- endfor %}
     from {{ rows }}{{ engine.fence }}

@@ -7,11 +7,11 @@
   {% set tests = evalsql.step(report, 'tests', evalsql.difference_tests(engine, means)) %}
   {% set margins = evalsql.step(report, 'margins', evalsql.test_margins(engine, tests, level)) %}
   {{ return(evalsql.with_tails(report, margins, report.group_keys + ['metric_number'],
-      ['n', 'n_missing', 'baseline', 'candidate', 'difference', 'test_variance', 'centre', 'margin', 'widest'])) }}
+      ['n', 'n_missing', 'baseline', 'candidate', 'difference', 'test_variance', 'fewest_rows', 'centre', 'margin', 'widest'])) }}
 {% endmacro %}
 
 
-{# The sums of each metric's first mean, and the variance of its second if it has one. #}
+{# The sums of each metric's first mean, and the variance and the size of its second if it has one. #}
 {% macro sums_of_each_metric(report, task, sums, numbers, chosen) %}
     {%- set engine, entries = report.engine, [] %}
     {%- for column in chosen.columns %}
@@ -22,7 +22,7 @@
         case
             {%- for entry in entries %}
             when metric_number = {{ loop.index }}
-            {{- ' and overall_lowest_score >= 0 and overall_highest_score <= 1' if evalsql.demand_of_paired(task, '', entry) else '' }} then {{ entry.means[0] }}_{{ sum }}
+            {{- ' and ' ~ evalsql.are_probabilities() if evalsql.demand_of_paired(task, '', entry) else '' }} then {{ entry.means[0] }}_{{ sum }}
             {%- endfor %}
         end as {{ sum }}_of_metric,
         {%- endfor %}
@@ -32,6 +32,11 @@
                 evalsql.effective_size(entry.means[1] ~ '_mass', entry.means[1] ~ '_squares'))) if entry.means[1:] else '0e0' }}
             {%- endfor %}
         end as other_variance,
+        case
+            {%- for entry in entries %}
+            when metric_number = {{ loop.index }} then {{ evalsql.effective_size(entry.means[-1] ~ '_mass', entry.means[-1] ~ '_squares') }}
+            {%- endfor %}
+        end as other_size,
         {{ evalsql.nth_text(engine, 'metric_number', entries | map(attribute='test') | list) }} as test,
         case metric_number{% for entry in entries %} when {{ loop.index }} then {{ 1 if entry.is_root else 0 }}{% endfor %} end as is_root,
         case metric_number{% for entry in entries %}
@@ -58,6 +63,7 @@
 {% macro difference_tests(engine, means) %}
     {%- set trials, shrunk = evalsql.effective_size('moment_of_metric', 'moment_squares_of_metric'), 'mean_change * size / (size + 2)' %}
     select *, mean_change / root_scale as difference, size - 1 as freedom,
+        case when other_size < size then other_size else size end as fewest_rows,
         case when is_root = 1 then sqrt(abs(baseline_mean)) else baseline_mean end as baseline,
         case when is_root = 1 then sqrt(abs(candidate_mean)) else candidate_mean end as candidate,
         case when test = 'McNemar' then moment_squares_of_metric / nullif(power(mass_of_metric, 2), 0)
@@ -73,21 +79,24 @@
 {% endmacro %}
 
 
+{# With no spread at all, the interval is Wilson's for the share of rows that could differ unseen; a metric with no bound has none. #}
 {% macro test_margins(engine, tests, level) %}
+    {%- set z = evalsql.normal_quantile(level) %}
     select *,
         case when difference = 0 then 0e0 else difference / nullif(sqrt(test_variance), 0) end as statistic,
         case when difference <> 0 and test_variance > 0 then
             case test when 'McNemar' then 'binomial' when 'paired t' then 't' else 'normal' end
         end as distribution,
-        sqrt(case when test = 'McNemar' then share_variance else test_variance end) * case
-            when test <> 'paired t' then {{ evalsql.double_literal(engine, evalsql.normal_quantile(level)) }} else
+        coalesce(sqrt(case when test = 'McNemar' then share_variance else nullif(test_variance, 0) end) * case
+            when test <> 'paired t' then {{ evalsql.double_literal(engine, z) }} else
         {{ evalsql.t_quantile(engine, level, 'freedom') }}
-        end as margin
+        end, case when test_variance = 0 and widest = 1
+            then (1 + abs(difference)) / (1 + fewest_rows / {{ evalsql.double_literal(engine, z * z) }}) end) as margin
     from {{ tests }}{{ engine.fence }}
 {% endmacro %}
 
 
-{# The result's columns. With no spread at all, a difference is either none or certain. #}
+{# The result's columns. Where every row differs alike, the p-value is the sign test's. #}
 {% macro paired_test_columns() %}
   {{ return({
     'baseline': 'baseline',
@@ -96,6 +105,7 @@
     'difference_low': evalsql.clipped('centre - margin', '-widest', none),
     'difference_high': evalsql.clipped('centre + margin', none, 'widest'),
     'statistic': 'statistic',
-    'p_value': 'case when difference = 0 or tail > 1 then 1e0 when test_variance = 0 then 0e0 else tail end',
+    'p_value': 'case when difference = 0 or tail > 1 then 1e0 when test_variance = 0'
+        ~ '\n            then power(0.5e0, case when fewest_rows < 1000 then fewest_rows - 1 else 999 end) else tail end',
   }) }}
 {% endmacro %}

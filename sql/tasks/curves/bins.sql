@@ -80,7 +80,8 @@
 
 {# A bin's `n` is its own. #}
 {% macro sized_bins(engine, bins, keep, edges) %}
-    select {{ evalsql.in_lines(keep) }}, counted_rows as n, counted_rows_total as group_n, positives + negatives as weighted_n
+    select {{ evalsql.in_lines(keep) }},
+        counted_rows as n, counted_rows_total as group_n, positives + negatives as weighted_n
         {%- for name, sql in edges.items() %},
         {{ sql }} as {{ evalsql.identifier(engine, name) }}
         {%- endfor %}

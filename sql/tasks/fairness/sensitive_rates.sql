@@ -14,11 +14,13 @@
 {% endmacro %}
 
 
-{# `totals` with compared_n and X_own for each of `compared_rates`. They are NULL for a group that `min_n` hides. #}
+{# `totals` with compared_n and X_own for each of `compared_rates`. They are NULL for a group that `min_n` hides. A group
+   `is_lost` if it has rows enough, but too few of them count. #}
 {% macro sensitive_rates(totals, min_n) %}
     {%- set if_compared = 'case when n >= ' ~ min_n ~ ' then {0} end' if min_n else '{0}' %}
     {%- set catalogue = evalsql.rates_catalogue() %}
-    select *, {{ if_compared.format('n') }} as compared_n
+    select *, case when n + n_missing >= {{ min_n or 0 }} then n end as compared_n,
+        case when n < {{ min_n or 1 }} and n + n_missing >= {{ min_n or 1 }} then 1 end as is_lost
         {%- for rate, metric in evalsql.compared_rates().items() %},
         {{ if_compared.format(evalsql.formula(catalogue, metric)) }} as {{ rate }}_own
         {%- endfor %}
@@ -26,14 +28,15 @@
 {% endmacro %}
 
 
-{# A row for each group, with the lowest and the highest of each rate. One group alone proves no parity, so it takes two. #}
+{# A row for each group, with the lowest and the highest of each rate. One group alone proves no parity, so it takes two;
+   nor is there any while a group is lost. #}
 {% macro rate_extremes(engine, rates, keys) %}
     select{{ evalsql.leading(keys) }}
         {{ evalsql.total(engine, 'rates.n') }} as n, {{ evalsql.total(engine, 'n_missing') }} as n_missing,
         min(compared_n) as smallest_group_n, {{ engine.double.format('count(*) - count(compared_n)') }} as hidden_groups
         {%- for rate in evalsql.compared_rates() %},
-        case when count({{ rate }}_own) > 1 then min({{ rate }}_own) end as {{ rate }}_lowest,
-        case when count({{ rate }}_own) > 1 then max({{ rate }}_own) end as {{ rate }}_highest
+        case when count({{ rate }}_own) > 1 and count(is_lost) = 0 then min({{ rate }}_own) end as {{ rate }}_lowest,
+        case when count({{ rate }}_own) > 1 and count(is_lost) = 0 then max({{ rate }}_own) end as {{ rate }}_highest
         {%- endfor %}
     from {{ rates }} as rates{{ evalsql.group_by(keys) }}
 {% endmacro %}

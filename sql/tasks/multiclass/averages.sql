@@ -9,7 +9,51 @@
   {% if evalsql.needs_any(chosen, ['linear_chance', 'quadratic_chance']) %}
     {% set counts = evalsql.step(report, 'chance_distances', evalsql.chance_distances(report, counts)) %}
   {% endif %}
+  {% set counts = evalsql.with_averaged_classes(report, task, counts) %}
   {{ return(evalsql.step(report, 'averages', evalsql.class_averages(report, task, counts, chosen.needs))) }}
+{% endmacro %}
+
+
+{# `counts` with `averaged`: 1 for a class that the averages are over, and NULL for any other. #}
+{% macro with_averaged_classes(report, task, counts) %}
+  {% set engine, given = report.engine, report.arguments.average_over %}
+  {% if given is none %}
+    {{ return(evalsql.step(report, 'averaged', evalsql.averaged_classes(counts, 'is_class'))) }}
+  {% endif %}
+  {% set wanted, matches = evalsql.class_list('average_over', evalsql.as_list(given)), [] %}
+  {% for name in wanted.names %}
+    {% set class = evalsql.given_class('a class in average_over is', name) %}
+    {% if task.listed %}
+      {% set identity = class.number if task.listed.by_number else class.identity %}
+      {% do evalsql.refuse_unknown('class in average_over', name, task.listed.names) if identity not in task.listed.identities %}
+      {% do matches.append(task.listed.identities.index(identity) + 1) %}
+    {% else %}
+      {% do matches.append(evalsql.double_literal(engine, class.number) if wanted.by_number else evalsql.literal(engine, class.identity)) %}
+    {% endif %}
+  {% endfor %}
+  {% set class = 'class_place' if task.listed else engine.text_number.format('class_id') if wanted.by_number else 'class_id' %}
+  {% set marked = evalsql.step(report, 'averaged', evalsql.averaged_classes(counts,
+      class ~ '\n            in (' ~ evalsql.in_lines(matches | map('string') | list, indent=12) ~ ')')) %}
+  {{ return(evalsql.step(report, 'some_averaged', evalsql.some_averaged(engine, marked))) }}
+{% endmacro %}
+
+
+{% macro averaged_classes(counts, condition) %}
+    select *, case when {{ condition }} then 1 end as averaged
+    from {{ counts }}
+{% endmacro %}
+
+
+{% macro some_averaged(engine, marked) %}
+    select * from (
+        select *,
+            case
+                {{ evalsql.problem_when(engine, 'count(averaged) over () < case when max(total_mass) over () > 0 then 1 end',
+                    'average_over', ' lists no class that the labels or the predictions hold; check its spelling') }}
+            end as averaging_problem
+        from {{ marked }}
+    ) as marked
+    where {{ evalsql.passes(engine, 'averaging_problem') }}
 {% endmacro %}
 
 
@@ -36,28 +80,31 @@
     select{{ evalsql.leading(report.group_keys) }}
         {{ evalsql.total(engine, 'label_rows') }} as n, {{ evalsql.total(engine, 'missing_rows') }} as n_missing,
         {{ evalsql.total(engine, 'tp + fn') }} as total_mass, max(effective_n) as effective_n,
-        sum(tp) as hits, sum(fn) as misses, sum(case when is_class then fp else 0 end) as false_alarms,
+        sum(tp) as hits, sum(fn) as misses,
+        {{ evalsql.in_lines(evalsql.for_each('coalesce(sum(averaged * {0}), 0) as pooled_{0}', ['tp', 'fp', 'fn'])) }},
         sum(case when is_class then 0 else fp end) as abstained,
         sum(tp * tn - fp * fn) as covariation, sum((tp + fn) * (fn + tn)) as chance_misses,
         sum((tp + fn) * (fp + tn)) as label_variation, sum((tp + fp) * (fn + tn)) as prediction_variation,
         avg({{ evalsql.formula(rates, 'recall') }}) as mean_recall,
-        count(case when is_class and tp + fp + fn > 0 then 1 end) as class_count
+        {{ 'count(case when tp + fp + fn > 0 then averaged end)' if report.arguments.average_over is none
+            else evalsql.as_list(report.arguments.average_over) | length }} as class_count
         {%- for name in evalsql.averaged_rates() if 'sum_of_' ~ name in needs or 'weighted_sum_of_' ~ name in needs %},
-        coalesce(sum({{ evalsql.formula(rates, name) }}), 0) as sum_of_{{ name }},
-        coalesce(sum((tp + fn) * ({{ evalsql.formula(rates, name) }})), 0) as weighted_sum_of_{{ name }}
+        coalesce(sum(averaged * ({{ evalsql.formula(rates, name) }})), 0) as sum_of_{{ name }},
+        coalesce(sum(averaged * (tp + fn) * ({{ evalsql.formula(rates, name) }})), 0) as weighted_sum_of_{{ name }}
         {%- endfor %}
         {%- for kind in ['linear', 'quadratic'] if kind ~ '_chance' in needs %},
         sum({{ kind }}_distance) as {{ kind }}_distance, sum((tp + fn) * {{ kind }}_reach) as {{ kind }}_chance
         {%- endfor %}
         {%- for name in ['roc_auc', 'average_precision'] if 'mean_' ~ name in needs or 'weighted_mean_' ~ name in needs %},
-        avg({{ evalsql.formula(areas, name) }}) as mean_{{ name }},
-        sum(total_positives * ({{ evalsql.formula(areas, name) }})) / nullif(sum(total_positives), 0) as weighted_mean_{{ name }}
+        avg(averaged * ({{ evalsql.formula(areas, name) }})) as mean_{{ name }},
+        sum(averaged * total_positives * ({{ evalsql.formula(areas, name) }}))
+            / nullif(sum(averaged * total_positives), 0) as weighted_mean_{{ name }}
         {%- endfor %}
         {%- if 'hand_till_area' in needs %},
         1 - avg(balanced_misordered / nullif(total_positives * balanced_negatives, 0)) as hand_till_area
         {%- endif %}
         {%- if task.scores %},
-        count(case when not are_probabilities then 1 end) = 0 as are_probabilities
+        count(case when not (are_probabilities and sums_to_one) then 1 end) = 0 as are_probabilities
         {{- evalsql.trailing(evalsql.summed(['log_loss_sum', 'log_loss_moment', 'brier_sum', 'brier_moment', 'top_k_sum'] | select('in', needs) | list)) }}
         {%- endif %}
         {{- ', sum(tp_squares + fn_squares) as total_mass_squares' if task.has_squares else '' }}

@@ -1,21 +1,18 @@
 {# A checked row for each class in a group, held against the rest, from its `sides`:
      class_id, class_place, class_name, is_class
      tp, fp, fn, tn, total_positives, total_negatives, their _squares, label_rows, predicted_rows
-     n, n_missing, total_mass, effective_n, are_probabilities   the group's
+     n, n_missing, total_mass, effective_n, are_probabilities, sums_to_one   the group's
    and the pairs' sums over the rows with that label, and the aggregates `more`. The rows that are left out and the
    abstentions have a row each too, which is no class. #}
-{% macro class_counts(report, task, pairs, sides, more={}, demands=[], facts={}, problems=[], stored=false) %}
-  {% set engine = report.engine %}
+{% macro class_counts(report, task, pairs, sides, more={}, problems=[]) %}
+  {% set arguments = report.arguments %}
   {% set margins = evalsql.step(report, 'margins', evalsql.class_margins(report, task, pairs, sides, more)) %}
   {% set counts = evalsql.step(report, 'against_rest', evalsql.against_rest(report, task, margins)) %}
-  {% set facts, problems = dict(evalsql.facts_again(pairs.facts), **facts), problems | list %}
-  {% if report.arguments.prediction is not none and report.arguments.classes is none %}
-    {% set counts = evalsql.step(report, 'fractions', evalsql.fractional_classes(report, counts)) %}
-    {% do facts.update(highest_known_fraction='known_fraction', highest_stray_fraction='stray_fraction', highest_strays='strays') %}
-    {% do problems.insert(0, evalsql.fraction_problem(report)) %}
-  {% endif %}
-  {% do problems.extend(evalsql.class_score_problems(engine, task, demands)) if task.scores %}
-  {{ return(evalsql.step(report, 'class_counts', evalsql.class_totals(task, evalsql.checked(report, counts, facts, problems)), stored)) }}
+  {% set doubts = {'step': counts, 'facts': {}, 'problems': []} if arguments.prediction is none or arguments.classes is not none
+      else evalsql.class_doubts(report, counts, report.group_keys, evalsql.input_titles(task.reading),
+          'class_place is not null' if task.listed else 'label_rows > 0') %}
+  {% set checked = evalsql.checked(report, doubts.step, dict(evalsql.facts_again(pairs.facts), **doubts.facts), doubts.problems + problems) %}
+  {{ return(evalsql.step(report, 'class_counts', evalsql.class_totals(report.engine, task, checked))) }}
 {% endmacro %}
 
 
@@ -72,7 +69,7 @@
 
 
 {# Only a class with a score has negatives to rank. #}
-{% macro class_totals(task, checked) %}
+{% macro class_totals(engine, task, checked) %}
     {%- set tn = ('has_true_negatives * ' if task.is_weighted else '') ~ 'abs(total_mass - (tp + fn) - fp)' %}
     select *, tp + fn as total_positives,
         {{ tn }} as tn,
@@ -84,35 +81,11 @@
         abs(total_mass_squares - (tp_squares + fn_squares) - fp_squares) as tn_squares,
         {%- endif %}
         {%- if task.scores %}
-        coalesce(overall_lowest_score >= 0 and overall_highest_score <= 1, true) as are_probabilities,
+        {{ evalsql.are_probabilities() }} as are_probabilities,
+        {{ evalsql.sums_to_one(engine, task) }} as sums_to_one,
         {%- endif %}
         {{ evalsql.effective_size('total_mass', 'total_mass_squares') if task.has_squares else 'total_mass' }} as effective_n
     from {{ checked }}
-{% endmacro %}
-
-
-{# Fractions may be classes, such as half stars. They are scores if no label is one, or if very many are never a label. #}
-{% macro fractional_classes(report, counts) %}
-    {%- set number = report.engine.text_number.format('class_name') %}
-    select *, count(stray_fraction) {{ evalsql.over(report.engine, report.group_keys) }} as strays
-    from (
-        select *,
-            case when label_rows > 0 then fraction end as known_fraction, case when label_rows = 0 then fraction end as stray_fraction
-        from (
-            select *,
-                case when class_name like '%.%' and {{ number }}
-                    <> floor({{ number }}) then class_name end as fraction
-            from {{ counts }}
-        ) as fractions
-    ) as strays
-{% endmacro %}
-
-
-{% macro fraction_problem(report) %}
-  {{ return(evalsql.problem_when(report.engine, 'overall_highest_strays > case when overall_highest_known_fraction is null then 0 else 1000 end',
-      evalsql.column_title('prediction', report.arguments.prediction),
-      ' looks like scores, not classes: it holds {}. Pass scores as ' ~ ('score or ' if 'score' in report.arguments else '')
-      ~ 'scores, or list the classes in classes', ['overall_highest_stray_fraction'])) }}
 {% endmacro %}
 
 

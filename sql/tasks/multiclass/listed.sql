@@ -79,5 +79,5 @@
 {% macro unlisted_problem(report, condition, argument, text) %}
   {{ return(evalsql.problem_when(report.engine, condition, evalsql.column_title(argument, report.arguments[argument]),
       ' holds "{}", which ' ~ ('has no column in scores' if report.arguments.classes is none else 'is not in classes')
-      ~ '; add it there, or leave its rows out with where', [text])) }}
+      ~ '; add it there. To average over some classes only, use average_over in multiclass_metrics', [text])) }}
 {% endmacro %}

@@ -3,7 +3,7 @@
      the losses of whole rows otherwise, and the distances between ordered classes
    `listed` is the `listed_step`, where every group must have each of its classes. #}
 {% macro class_measures(report, task, chosen, needs, listed, per_class=false) %}
-  {% set engine, demands = report.engine, evalsql.demands_on_scores(chosen) %}
+  {% set engine = report.engine %}
   {% set terms = evalsql.area_terms(needs) %}
   {% set by_cells = terms and engine.ranking == 'cells' and 'hand_till_area' not in needs %}
   {% set rows = evalsql.read_rows(report, task.reading, stored=by_cells, never_empty=per_class) %}
@@ -13,8 +13,9 @@
     {{ return(evalsql.class_counts(report, task, pairs, evalsql.pair_sides(report, task, evalsql.sliced(report, pairs.step), filled))) }}
   {% endif %}
 
+  {% set problems = evalsql.class_score_problems(engine, task, evalsql.demands_on_scores(chosen), per_class) %}
   {% set scored = evalsql.scored_rows(report, task, rows, {} if per_class else needs) %}
-  {% set likelihood = 'coalesce(case when has_scores then abs(1 - is_label - slot_1) end, 0)' %}
+  {% set likelihood = 'case when has_scores then ' ~ evalsql.likelihood('is_label', 'slot_1') ~ ' else 0 end' %}
   {% set more = {} %}
   {% for name, loss in evalsql.needed_losses(engine, evalsql.score_losses(engine, likelihood), needs if per_class else {}).items() %}
     {% do more.update({name: 'sum((positives + negatives) * ' ~ evalsql.laid_out(loss) ~ ')'}) %}
@@ -28,10 +29,10 @@
     {% set sides = each.sides if by_cells else evalsql.ranked_sides(report, each.sides, terms, needs) %}
     {% do more.update(evalsql.area_sums({} if by_cells else terms)) %}
     {% do more.update(balanced_misordered='sum(positives * (balanced_so_far - balanced_tied / 2))', balanced_negatives='sum(balanced)') if 'hand_till_area' in needs %}
-    {% set counts = evalsql.class_counts(report, task, each, sides, more, demands) %}
+    {% set counts = evalsql.class_counts(report, task, each, sides, more, problems) %}
   {% else %}
     {% set pairs = evalsql.with_distances(report, evalsql.pairs_of_scores(report, task, scored), needs) %}
-    {% set counts = evalsql.class_counts(report, task, pairs, evalsql.pair_sides(report, task, evalsql.sliced(report, pairs.step), filled), demands=demands) %}
+    {% set counts = evalsql.class_counts(report, task, pairs, evalsql.pair_sides(report, task, evalsql.sliced(report, pairs.step), filled), problems=problems) %}
   {% endif %}
   {{ return(evalsql.with_areas_by_cells(report, counts, each.sides, report.group_keys + ['class_place'], terms, extremes='overall_') if by_cells else counts) }}
 {% endmacro %}

@@ -63,10 +63,10 @@
 {% macro multiclass_losses(report, task) %}
   {% set engine, count = report.engine, task.scores | length %}
   {% set k = evalsql.number_argument('k', report.arguments.get('k'), default=2, whole=true, low=1) %}
-  {% set bounded = '(1 - ' ~ engine.least.format('abs(1 - {0}), 1') ~ ')' %}
+  {% set bounded = '(1 - ' ~ evalsql.within_unit(engine, '1 - {0}') ~ ')' %}
   {% set square = bounded ~ ' * ' ~ bounded %}
   {% set ahead = evalsql.for_each('case when score_{0} > own_score or (score_{0} = own_score and label_place > {0}) then 1 else 0 end', range(1, count + 1)) %}
-  {% set of_label = evalsql.score_losses(engine, 'case when has_scores then abs(own_score) else 0 end') %}
+  {% set of_label = evalsql.score_losses(engine, 'case when has_scores then own_score else 0 end') %}
   {% set brier -%}
         case when not has_scores then 2 else {{ evalsql.in_batches(evalsql.for_each(square, task.scores)) }}
             - {{ square.format('own_score') }}
@@ -102,13 +102,18 @@
 {% endmacro %}
 
 
-{# Scores that all lie within 0 to 1 are probabilities, and must sum to 1 as nearly as rounding to two places allows. #}
-{% macro class_score_problems(engine, task, demands) %}
+{# A condition over the overall facts: each row's scores sum to 1, as nearly as rounding to two places allows. #}
+{% macro sums_to_one(engine, task) %}
   {% set slack = [5000 * task.scores | length, 50000] | min + 1 %}
-  {% set too_low = 'overall_lowest_total < ' ~ evalsql.double_literal(engine, (1000000 - slack) / 1000000) %}
-  {% set too_high = 'overall_highest_total > ' ~ evalsql.double_literal(engine, (1000000 + slack) / 1000000) %}
-  {{ return(evalsql.probability_problems(engine, 'a column in scores', demands) + [evalsql.problem_when(engine,
-      'overall_lowest_score >= 0 and overall_highest_score <= 1\n                and (' ~ too_low ~ ' or ' ~ too_high ~ ')',
-      'scores', ' sum to {} in a row, not to 1; give a column for every class, or divide each by their sum',
-      [engine.text.format('case when ' ~ too_low ~ '\n                then overall_lowest_total else overall_highest_total end')])]) }}
+  {{ return('coalesce(overall_lowest_total >= ' ~ evalsql.double_literal(engine, (1000000 - slack) / 1000000)
+      ~ ' and overall_highest_total <= ' ~ evalsql.double_literal(engine, (1000000 + slack) / 1000000) ~ ', true)') }}
+{% endmacro %}
+
+
+{# A class against the rest needs only its own probability, but the loss of a whole row needs them to sum to 1. #}
+{% macro class_score_problems(engine, task, demands, per_class) %}
+  {% set furthest = 'case when overall_lowest_total + overall_highest_total < 2\n                then overall_lowest_total else overall_highest_total end' %}
+  {{ return(evalsql.probability_problems(engine, 'a column in scores', demands) + ([] if per_class or not demands else [
+      evalsql.problem_when(engine, 'not ' ~ evalsql.sums_to_one(engine, task), 'scores',
+          ' sum to {} in a row, not to 1, but ' ~ demands[0] ~ '; give a column for every class', [engine.number_text.format(furthest)])])) }}
 {% endmacro %}

@@ -20,6 +20,7 @@
   {% endfor %}
   {% set grade = none if relevance is none else evalsql.number_input(engine, source, 'relevance', 'relevance', relevance) %}
   {% set scores = [evalsql.number_input(engine, source, 'given_score', 'score', score, required=false)] if has_results else [] %}
+  {% do evalsql.refuse_own_truth(scores + ([grade] if grade else [])) %}
   {{ return({
     'table': evalsql.table_sql(engine, source),
     'where': evalsql.where_sql(engine, arguments.where) if has_results else none,

@@ -43,3 +43,39 @@
         end as item_problem
     from {{ both }}{{ evalsql.group_by(task.query_keys + ['item_name']) }}
 {% endmacro %}
+
+
+{# `queries` with is_answered_anywhere, is_asked (0 where `where` removed all of a query's rows) and is_scored (0 where
+   `unanswered` excludes it). #}
+{% macro with_wanted_queries(report, task, queries) %}
+  {% set answered = evalsql.step(report, 'answered', evalsql.answered_queries(report.engine, queries)) %}
+  {% set unfiltered = none if report.arguments.where is none else evalsql.step(report, 'unfiltered', evalsql.unfiltered_queries(report)) %}
+  {{ return(evalsql.step(report, 'wanted', evalsql.wanted_queries(report.engine, task, answered, unfiltered))) }}
+{% endmacro %}
+
+
+{% macro answered_queries(engine, queries) %}
+    select *, max(in_results) {{ evalsql.over(engine, evalsql.key_columns(engine, ['query_id'])) }} as is_answered_anywhere
+    from {{ queries }}
+{% endmacro %}
+
+
+{% macro unfiltered_queries(report) %}
+    {%- set id = evalsql.column_sql(report.engine, report.source, 'query_id', report.arguments.query_id, 'key') %}
+    select distinct 1 as is_in_source, {{ evalsql.class_name(report.engine, 'evalsql_id') }} as source_query
+    from (select {{ id }} as evalsql_id from {{ evalsql.table_sql(report.engine, report.source) }}) as ids
+{% endmacro %}
+
+
+{% macro wanted_queries(engine, task, answered, unfiltered) %}
+    select answered.*,
+        {%- if unfiltered %}
+        case when is_in_source = 1 and is_answered_anywhere = 0 then 0 else 1 end as is_asked,
+        {%- else %} 1 as is_asked,
+        {%- endif %}
+        {{ 'case when retrieved > 0 then 1 else 0 end' if task.excludes_unanswered else '1' }} as is_scored
+    from {{ answered }} as answered
+    {%- if unfiltered %}
+    left join {{ unfiltered }} on source_query = {{ evalsql.class_name(engine, 'query_id') }}
+    {%- endif %}
+{% endmacro %}

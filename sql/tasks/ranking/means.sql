@@ -1,13 +1,16 @@
 {# A checked row for each group, or with `per_query` for each query, with the inputs of the ranking catalogue. #}
 {% macro query_means(report, task, queries, needs) %}
   {% set engine, values = report.engine, evalsql.query_values(task, needs) %}
+  {% set has_judgments = report.arguments.judgments is not none %}
+  {% set queries = evalsql.with_wanted_queries(report, task, queries) if has_judgments else queries %}
   {% set valued = evalsql.step(report, 'query_values', evalsql.valued_queries(report, task, queries, values)) %}
   {% set groups = evalsql.step(report, 'groups', evalsql.mean_of_queries(report, valued, report.group_keys, values)) %}
   {% set facts, problems = evalsql.ranking_checks(report) %}
   {% if not task.per_query %}
     {{ return(evalsql.checked(report, groups, facts, problems)) }}
   {% endif %}
-  {% set each = evalsql.step(report, 'each_query', evalsql.mean_of_queries(report, valued, task.query_keys, values)) %}
+  {% set shown = valued ~ ' where is_asked * is_scored = 1' if has_judgments else valued %}
+  {% set each = evalsql.step(report, 'each_query', evalsql.mean_of_queries(report, shown, task.query_keys, values)) %}
   {{ return(evalsql.step(report, 'checked_queries', evalsql.queries_beside_verdict(engine, each, evalsql.verdict(report, groups, facts, problems)))) }}
 {% endmacro %}
 
@@ -32,7 +35,12 @@
 {% macro valued_queries(report, task, queries, values) %}
     {%- set engine, arguments, query = report.engine, report.arguments, [report.engine.text.format('query_id')] %}
     {%- set copies = 'coalesce(highest_count, 1)' if 'count' in task.factors else '1' %}
-    select *, {{ copies }} as copies, {{ 'coalesce(highest_weight, 1)' if 'weight' in task.factors else '1' }} as weight,
+    select *,
+        {%- if arguments.judgments is none %} {{ copies }} as copies,
+        {%- else %} is_asked * is_scored * {{ copies }} as copies,
+        case when relevant > 0 and retrieved = 0 then is_asked * {{ copies }} end as unanswered_copies,
+        {%- endif %}
+        {{ 'coalesce(highest_weight, 1)' if 'weight' in task.factors else '1' }} as weight,
         1 - (middle_places - retrieved_relevant * (retrieved_relevant + 1) / {{ engine.double.format(2) }})
             / nullif(retrieved_relevant * (retrieved - retrieved_relevant), 0) as query_auc,
         {%- for name, value in values.items() %}
@@ -77,7 +85,9 @@
         {%- endfor %}
         {%- if report.arguments.judgments is not none %},
         max(retrieved) as most_retrieved, max(judged) as most_judged, max(retrieved * judged) as most_shared,
-        max(in_results) as has_results, max(in_judgments) as has_judgments
+        max(in_results) as has_results, max(in_judgments) as has_judgments,
+        {{ evalsql.total(engine, 'unanswered_copies') }} as queries_without_results,
+        min(case when relevant > 0 and in_results < is_answered_anywhere then {{ engine.text.format('query_id') }} end) as skipped_query
         {%- endif %}
     from {{ queries }}{{ evalsql.group_by(keys) }}
 {% endmacro %}
@@ -95,6 +105,12 @@
     {% do facts.update(lowest_results='has_results', lowest_judgments='has_judgments', highest_judgments='has_judgments') %}
     {% do problems.append('when overall_lowest_results = 0 or overall_lowest_judgments < overall_highest_judgments\n                then '
         ~ evalsql.changed_source(report.engine)) %}
+  {% endif %}
+  {% if report.group_keys and report.arguments.unanswered is none %}
+    {% do facts.update(skipped_query='skipped_query') %}
+    {% do problems.append(evalsql.problem_when(report.engine, 'overall_skipped_query is not null', 'unanswered',
+        ' is needed, as only some groups have results for query "{}": pass exclude if each group has its own queries, '
+        ~ 'or zero if each should answer all', ['overall_skipped_query'])) %}
   {% endif %}
   {{ return((facts, problems)) }}
 {% endmacro %}

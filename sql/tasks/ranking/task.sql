@@ -4,13 +4,15 @@
      metrics      the argument, with NAME_at_k written out for each k
      factors      {argument: column} for the weight and the count. They belong to a query, not to an item.
      breaks_ties  tied items are ordered by item, not averaged
-     per_query, is_exponential #}
+     excludes_unanswered, per_query, is_exponential #}
 {% macro ranking_task(report) %}
   {% set arguments = report.arguments %}
   {% set breaks_ties = evalsql.one_of('ties', arguments.ties, ['average', 'item']) == 'item' %}
   {% set per_query = evalsql.switch_argument('per_query', arguments.per_query) %}
   {% if arguments.item is none and (breaks_ties or arguments.judgments is not none) %}
     {% do evalsql.refuse(('ties="item"' if breaks_ties else 'judgments') ~ ' needs item, the column that names what is ranked') %}
+  {% elif arguments.unanswered is not none and arguments.judgments is none %}
+    {% do evalsql.refuse('unanswered is about the queries in judgments, so it needs judgments') %}
   {% elif per_query and arguments.ci is not none %}
     {% do evalsql.refuse('an interval needs many queries; leave out either ci or per_query') %}
   {% endif %}
@@ -32,6 +34,7 @@
     'metrics': metrics,
     'factors': factors,
     'breaks_ties': breaks_ties,
+    'excludes_unanswered': evalsql.one_of('unanswered', arguments.unanswered, ['zero', 'exclude']) == 'exclude',
     'per_query': per_query,
     'is_exponential': evalsql.one_of('gain', arguments.gain, ['linear', 'exponential']) == 'exponential',
   }) }}

@@ -52,7 +52,7 @@
         min({{ variable }}_centre) as {{ variable }}_origin, sum(mass * ({{ variable }} - {{ variable }}_centre)) as {{ variable }}_distance
         {%- endfor %}
         {%- for name, (one, other) in pairs.items() %},
-        sum(mass * {{ evalsql.multiplied(engine, '(' ~ one ~ ' - ' ~ one ~ '_centre)', '(' ~ other ~ ' - ' ~ other ~ '_centre)') }}) as {{ name }}_products
+        sum(mass * {{ evalsql.laid_out(evalsql.multiplied(engine, '(' ~ one ~ ' - ' ~ one ~ '_centre)', '(' ~ other ~ ' - ' ~ other ~ '_centre)')) }}) as {{ name }}_products
         {%- endfor %}
         {%- for name, sql in rank_sums.items() %},
         {{ sql }} as {{ name }}

@@ -13,11 +13,12 @@
 {% macro counts_of_bins(report, task, outcomes, counts, needs) %}
   {% set keys, terms = report.group_keys, evalsql.area_terms(needs, report.arguments.max_fpr) %}
   {% set areas = evalsql.area_sums(terms) %}
-  {% if terms or 'unordered_pairs' in needs %}
+  {% if terms or 'unordered_pairs' in needs or 'precision_slack' in needs %}
     {% set counts = evalsql.step(report, 'ordered_bins', evalsql.ordered_bins(report.engine, counts, keys)) %}
     {% set counts = evalsql.in_one_window(report, counts, keys, ['score_bin', 'lead_in_bin'], ['positives', 'negatives'],
         (evalsql.area_kinds(terms) + ['tied']) | unique | list) %}
     {% do areas.update(unordered_pairs='sum(positives * negatives_tied * is_unordered)') if 'unordered_pairs' in needs %}
+    {% do areas.update(precision_slack=evalsql.precision_slack(report.engine)) if 'precision_slack' in needs %}
   {% endif %}
   {{ return(evalsql.step(report, 'rolled_up', evalsql.rolled_up_counts(task, outcomes, counts, keys, areas))) }}
 {% endmacro %}
@@ -38,6 +39,18 @@
         from {{ counts }}
     ) as bins
 {% endmacro %}
+
+
+{# A bin's positives are all given the precision at its end. Their own lies between that of the first of them after all of
+   its negatives, and that of the last before any. #}
+{% macro precision_slack(engine) -%}
+  {%- set given = 'positives_so_far / nullif(positives_so_far + negatives_so_far, 0)' -%}
+  {%- set best = 'positives_so_far / nullif(positives_so_far + negatives_so_far - negatives_tied, 0)' -%}
+  {%- set worst = 'coalesce((positives_so_far - positives) / nullif(positives_so_far - positives + negatives_so_far, 0), 1)' -%}
+        sum(case when positives > 0 and (lowest_score < highest_score or negatives_tied * is_unordered > 0)
+            then positives * {{ engine.greatest.format([best ~ '\n                - ' ~ given, given ~ '\n                - ' ~ worst] | join(',\n                ')) }}
+            else 0 end)
+{%- endmacro %}
 
 
 {% macro approximate_measures(report, task, chosen) %}

@@ -107,7 +107,7 @@ PERIODS = [
     ("words", "hour", "America/New_York"),
 ]
 NO_ZONES = {"sqlite": "SQLite has no time zones"}
-ROWS_ONLY = {"label": "y", "prediction": "y", "metrics": ["tp"]}
+ROWS_ONLY = {"label": "y", "prediction": expr("1"), "metrics": ["tp"]}
 
 AWKWARD = "it's \"a\" `b` \\n {0} {{ x }} ${env:HOME} %s 100%% ? :c -- é\n'"
 NAMES = Table(

@@ -52,6 +52,7 @@ TYPES = Table(
 EMPTY = Table({"y": [], "p": []})
 WIDE = _wide(40)
 HALVES = Table({"y": [0.5, 1.0, 1.5, 0.5], "p": [0.5, 1.5, 1.5, 2.5]}, types={"y": "decimal"})
+DOUBTFUL = Table({"y": ["1", "2"], "p": ["1", "2.0"], "tags": ["[1]", "[1, 2]"], "word": ["one", "2e999"]})
 PAIR = {"label": "y", "prediction": "p"}
 WEIGHTS = {"weight": "w", "count": "c"}
 
@@ -123,9 +124,19 @@ CALLS = [
         "scores that do not sum to one",
         "multiclass_metrics",
         WORDS,
-        {"label": "y", "scores": {**SCORES, "A": "s1"}, "metrics": "accuracy"},
+        {"label": "y", "scores": {**SCORES, "A": "s1"}, "metrics": "log_loss"},
         error="scores sum to .* in a row, not to 1",
     ),
+    Call("one against the rest", "multiclass_metrics", WORDS, {"label": "y", "scores": {**SCORES, "A": "s1"}}),
+    Call(
+        "some classes",
+        "multiclass_metrics",
+        TYPES,
+        {"label": "text", "prediction": "decimal", "average_over": [0.5, 1]},
+    ),
+    Call("lists", "multiclass_metrics", DOUBTFUL, {"label": "y", "prediction": "tags"}, error='"tags" holds lists'),
+    Call("two spellings", "class_metrics", DOUBTFUL, PAIR, error='"p" holds "2.0", a number that the labels spell'),
+    Call("other words", "class_metrics", DOUBTFUL, {"label": "y", "prediction": "word"}, error="no class in common"),
     Call(
         "all metrics in slices",
         "clustering_metrics",

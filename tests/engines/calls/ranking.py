@@ -53,7 +53,13 @@ CALLS = [
         "boolean judgments",
         "ranking_metrics",
         RESULTS,
-        {**COLUMNS, "judgments": JUDGMENTS, "slices": [["m"]], "count": "c"},
+        {**COLUMNS, "judgments": JUDGMENTS, "slices": [["m"]], "count": "c", "unanswered": "zero"},
+    ),
+    Call(
+        "queries left out",
+        "ranking_metrics",
+        RESULTS,
+        {**COLUMNS, "judgments": JUDGMENTS, "by": "m", "where": "q <> 2", "unanswered": "exclude", "metrics": "map"},
     ),
     Call("no rows", "ranking_metrics", LISTS, {**COLUMNS, "where": "w > 5", "metrics": "map"}),
     Call(

@@ -21,7 +21,7 @@ def reference(y, s, w, threshold=0.5):
     return {
         "n": len(y),
         "n_missing": 0,
-        "coverage": 1,
+        "share_counted": 1,
         "threshold": threshold,
         **{"tp": tp, "fp": fp, "fn": fn, "tn": tn},
         "accuracy": sk.accuracy_score(y, p, **weights),
@@ -60,7 +60,9 @@ def reference(y, s, w, threshold=0.5):
 
 
 # Calibration errors are held against their own references beside the calibration curve.
-COMPARED = [name for name in macros().catalogue("binary_metrics") if name not in ("ece", "mce", "roc_auc_max_error")]
+COMPARED = [
+    name for name in macros().catalogue("binary_metrics") if name not in ("ece", "mce") and "max_error" not in name
+]
 ARGUMENTS = {"label": "y", "score": "s", "beta": 2, "max_fpr": 0.3, "metrics": COMPARED}
 ALL_FOUR_COUNTS = [(1, 0.75, 1.0), (1, 0.25, 1.0), (0, 0.75, 1.0), (0, 0.25, 1.0)]
 scores = st.sampled_from([0.0, 0.25, 0.5, 0.75, 1.0]) | st.floats(0, 1)

@@ -92,11 +92,11 @@ def test_the_sql_holds_only_what_the_metrics_need():
 def test_a_day_that_no_month_has(engine, day):
     table = engine.table({"y": [1], "t": [day]})
     with pytest.raises(EvalSQLError, match="not a date"):
-        engine.report("binary_metrics", table, label="y", prediction="y", time="t", every="month")
+        engine.report("binary_metrics", table, label="y", prediction=evalsql.expr("y"), time="t", every="month")
 
 
 def test_a_mistyped_name_in_quotes_is_no_text(engine):
-    table, pair = engine.table({"y": [1, 1], 'a "b': ['"gg"', "x"]}), {"label": "y", "prediction": "y"}
+    table, pair = engine.table({"y": [1, 1], 'a "b': ['"gg"', "x"]}), {"label": "y", "prediction": evalsql.expr("y")}
     assert engine.report("binary_metrics", table, **pair, where='''"a ""b" = '"gg"' -- "gg"''').value("n") == 1
     with pytest.raises(EvalSQLError, match="gg"):
         engine.report("binary_metrics", table, **pair, where="\"gg\" <> 'a'")

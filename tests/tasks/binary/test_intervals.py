@@ -94,3 +94,44 @@ def test_coverage_at_a_thousand_rows(weight):
     for name in WITH_INTERVAL:
         coverage = np.mean([row[f"{name}_low"] <= truth[name] <= row[f"{name}_high"] for row in rows])
         assert 0.93 <= coverage <= 0.97, name
+
+
+BOUNDED = ["roc_auc", "gini", "f1", "mcc", "balanced_accuracy", "youden_j", "brier"]
+
+
+@pytest.mark.parametrize(
+    "scores", [[0.9, 0.8, 0.1, 0.2], [1.0, 1.0, 0.0, 0.0], [0.0, 0.0, 1.0, 1.0], [0.5] * 4], ids=str
+)
+def test_no_interval_lacks_a_width(engine, scores):
+    row = report(engine, {"y": [1, 1, 0, 0], "s": scores}, ci=0.95)
+    for name in BOUNDED:
+        low, high = ends(row, name)
+        assert row[name] is None or (low <= row[name] <= high and high - low > 0.4), name
+    low, high = ends(row, "log_loss")
+    assert low is None if scores[0] == scores[1] else high > low
+
+
+def test_a_perfect_sample_gets_the_bound_of_as_many_shares(engine):
+    row = report(engine, {"y": [1] * 20 + [0] * 30, "s": [1.0] * 20 + [0.0] * 30}, ci=0.95)
+    assert ends(row, "f1") == pytest.approx(proportion_confint(20, 20, method="wilson"))
+    assert ends(row, "brier") == pytest.approx(proportion_confint(0, 50, method="wilson"))
+
+
+@pytest.mark.parametrize("prevalence", [0.3, 0.5])
+def test_coverage_at_fifty_rows(prevalence):
+    """Each level is the ROC AUC of one model, and the recall and the specificity of another."""
+    samples, levels, random = 2000, [0.7, 0.8, 0.85, 0.9, 0.94, 0.97], np.random.default_rng(5)
+    level = np.repeat(levels, samples * 50)
+    y = random.random(len(level)) < prevalence
+    apart = np.sqrt(2) * stats.norm.ppf(level)
+    logit = apart * (random.normal(size=len(y)) + apart * (y - 0.5)) + np.log(prevalence / (1 - prevalence))
+    data = {"level": level, "g": np.arange(len(y)) // 50, "y": y, "s": 1 / (1 + np.exp(-logit))}
+    data["p"] = y == (random.random(len(y)) < level)
+    arguments = {"label": "y", "score": "s", "prediction": "p", "metrics": BOUNDED}
+    truths = evalsql.binary_metrics(data, by="level", **arguments).rows()
+    found = evalsql.binary_metrics(data, by=["level", "g"], ci=0.95, **arguments).df()
+    for truth in truths:
+        rows = found[found["level"] == truth["level"]]
+        for name in BOUNDED:
+            covers = (rows[f"{name}_low"] <= truth[name]) & (truth[name] <= rows[f"{name}_high"])
+            assert covers.mean() >= 0.9, (name, truth["level"])

@@ -58,7 +58,7 @@ CASES = [
     case("a missing score is the worst", {"y": [1, 1, 0], "s": [0.9, None, 0.0]},
          {**SCORED, "missing_prediction": "wrong"}, fn=1, n_missing=0, roc_auc=0.5, brier=1.01 / 3),
     case("missing counts", {"y": [1, None, 0], "p": [1, 1, 0], "c": [2, 5, None]},
-         {**PREDICTED, "count": "c", "metrics": "coverage"}, n=2, n_missing=6, coverage=0.25),
+         {**PREDICTED, "count": "c", "metrics": "share_counted"}, n=2, n_missing=6, share_counted=0.25),
     case("weight and count", {**counts(1, 2, 3, 4), "w": [0.5, 1, 1, 2]}, {**PREDICTED, "count": "c", "weight": "w"},
          n=10, tp=0.5, tn=8),
     case("mixed spellings", {"y": ["TRUE", "false", "1", "0.0"], "p": [1.0, 0.0, 0.0, 0.0]}, PREDICTED,

@@ -34,7 +34,7 @@ def drop(row, names):
 
 def test_all_means_the_whole_catalogue(engine):
     (result,) = report(engine, [{"y": 1, "s": 0.5, "g": "a"}])
-    assert set(CATALOGUE) - set(result) <= {"roc_auc_max_error"}
+    assert set(CATALOGUE) - set(result) <= {"roc_auc_max_error", "average_precision_max_error"}
 
 
 @few
@@ -97,7 +97,7 @@ def test_slices_are_a_run_for_each_grouping(engine, rows, more):
 def test_missing_rows_are_counted_and_nothing_else(engine, rows):
     missing = [rows[0] | {"y": None}, rows[0] | {"s": None}, rows[0] | {"w": None}]
     (result,) = report(engine, rows + missing, weight="w")
-    told = ["n_missing", "coverage"]
+    told = ["n_missing", "share_counted"]
     assert result["n_missing"] == 3
     assert [drop(result, told)] == same(report(engine, rows, weight="w"), told)
 
@@ -121,5 +121,5 @@ def test_a_perfect_model_is_better_in_each_metrics_direction(engine):
 
     good, poor = model(9), model(6)
     for name, entry in CATALOGUE.items():
-        if entry.get("better") and name in good and name != "coverage":
+        if entry.get("better") and name in good and name != "share_counted":
             assert (good[name] > poor[name]) == (entry["better"] == "higher"), name

@@ -93,7 +93,7 @@ def test_slices_and_groups_equal_separate_runs(run):
 @PLANS
 def test_missing_rows_are_counted_and_change_nothing_else(run):
     more = {"y": [*SAMPLE["y"], None, 1, 0], "s": [*SAMPLE["s"], 0.999, None, float("nan")]}
-    rows, ignored = run(more), {"n_missing", "coverage"}
+    rows, ignored = run(more), {"n_missing", "share_counted"}
     assert {row["n_missing"] for row in rows} == {3}
     assert without(ignored, rows) == close_to(without(ignored, run()))
 

@@ -46,9 +46,9 @@ CASES = [
          log_loss=26 * math.log(2), brier=1),
     case("probabilities rounded to two places", {"y": ["a"], "a": [0.33], "b": [0.33], "c": [0.33]}, SCORED,
          log_loss=-math.log(0.33)),
-    case("abstentions are missing", ABSTAINING, PAIR, accuracy=2 / 3, coverage=0.6),
+    case("abstentions are missing", ABSTAINING, PAIR, accuracy=2 / 3, share_counted=0.6),
     case("abstentions are wrong", ABSTAINING, PAIR | WRONG,
-         accuracy=0.4, coverage=1, precision_micro=2 / 3, recall_macro=1 / 3, precision_macro=0.5, kappa=4 / 19),
+         accuracy=0.4, share_counted=1, precision_micro=2 / 3, recall_macro=1 / 3, precision_macro=0.5, kappa=4 / 19),
     case("a row with no scores is wrong", {"y": list("ab"), "a": [1.0, None], "b": [0.0, 1.0], "c": [0.0, 0.0]},
          SCORED | WRONG, accuracy=0.5, top_k_accuracy=0.5, brier=1, log_loss=26 * math.log(2), roc_auc_macro=0),
 ]
@@ -115,7 +115,7 @@ def test_no_counted_row_gives_one_row_and_no_metric(engine, report, labels):
 @pytest.mark.parametrize(("right", "wrong"), [(7, 3), (12, 0), (0, 5)])
 def test_the_interval_of_accuracy_is_wilsons(engine, right, wrong):
     columns = {"y": list("ab"), "p": list("ac"), "c": [right, wrong]}
-    (row,) = run(engine, "multiclass_metrics", columns, **PAIR, count="c", ci=0.9, metrics=["accuracy", "error_rate"])
+    (row,) = run(engine, "multiclass_metrics", columns, **PAIR, classes=list("abc"), count="c", ci=0.9)
     for name, hits in [("accuracy", right), ("error_rate", wrong)]:
         expected = stats.binomtest(hits, right + wrong).proportion_ci(0.9, method="wilson")
         assert (row[f"{name}_low"], row[f"{name}_high"]) == pytest.approx(tuple(expected), abs=1e-8)

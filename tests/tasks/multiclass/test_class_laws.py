@@ -155,7 +155,7 @@ def test_missing_rows_are_counted_and_nothing_else(engine, report):
     rows = [row for row in ROWS if row["g"] == "b"]
     result = measure(engine, report, rows + [rows[0] | {"y": "low", "p": "high"} | gap for gap in gaps], weight="w")
     assert {row["n_missing"] for row in result} == {len(gaps)}
-    told = ["n_missing", "coverage"]
+    told = ["n_missing", "share_counted"]
     assert drop(result, *told) == same(drop(measure(engine, report, rows, weight="w"), *told))
 
 
@@ -202,7 +202,7 @@ def test_a_better_model_is_better_in_each_metrics_direction(engine, report):
 
     good, poor = model(9), model(6)
     for name, entry in macros().catalogue(report).items():
-        if entry.get("better") and name != "coverage":
+        if entry.get("better") and name != "share_counted":
             assert good[name] > poor[name] if entry["better"] == "higher" else good[name] < poor[name], name
 
 

@@ -67,3 +67,19 @@ def test_a_key_may_have_the_name_of_a_column_inside_the_query(engine, name):
     columns = {name: ["u", "u", "v"], "y": list("aba"), "a": [0.9, 0.8, 0.7], "b": [0.1, 0.2, 0.3]}
     rows = run(engine, "multiclass_metrics", columns, label="y", scores={"a": "a", "b": "b"}, by=name)
     assert [(row[name], row["accuracy"], row["roc_auc_macro"]) for row in rows] == [("u", 0.5, 1), ("v", 1, None)]
+
+
+@pytest.mark.parametrize(
+    ("labels", "predictions", "classes", "accuracy"),
+    [
+        (["cat", "dog"], ["0", "1"], ["cat", "dog", "0", "1"], 0),
+        (["[a]", "[b]"], ["[a]", "[a]"], ["[a]", "[b]"], 0.5),
+        (["250.0", "250.0"], ["250.0", "250.00"], ["250.0", "250.00"], 0.5),
+        (["1", "2"], ["+1", "2.0"], [1, 2], 1),
+        (["[MASK]", "word", "(A)"], ["[MASK]", "[PAD]", "(A)"], None, 2 / 3),
+    ],
+    ids=str,
+)
+def test_listed_classes_settle_a_doubt(engine, labels, predictions, classes, accuracy):
+    (row,) = run(engine, "multiclass_metrics", {"y": labels, "p": predictions}, **PAIR, classes=classes)
+    assert row["accuracy"] == accuracy

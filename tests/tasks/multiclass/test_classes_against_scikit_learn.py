@@ -40,7 +40,7 @@ def groups(engine, report, rows, needed, **arguments):
     assert {row["g"] for row in result} == {row["g"] for row in rows}
     for key in dict.fromkeys(row["g"] for row in rows):
         own, n_missing = [row for row in rows if row["g"] == key], len(missing) * (key == "a")
-        counts = {"g": key, "n": len(own), "n_missing": n_missing, "coverage": len(own) / (len(own) + n_missing)}
+        counts = {"g": key, "n": len(own), "n_missing": n_missing, "share_counted": len(own) / (len(own) + n_missing)}
         yield own, [row for row in result if row["g"] == key], counts
 
 
@@ -238,7 +238,7 @@ def test_weighted_clustering(engine, rows):
     }
     table = stored(engine, rows)
     (row,) = engine.report("clustering_metrics", table, label="y", cluster="p", weight="w", metrics="all").rows()
-    assert row == close({"n": len(rows), "n_missing": 0, "coverage": 1} | defined(expected), **TOLERANCE)
+    assert row == close({"n": len(rows), "n_missing": 0, "share_counted": 1} | defined(expected), **TOLERANCE)
 
 
 @pytest.mark.parametrize("count", [2, 3, 35])

@@ -15,6 +15,7 @@ from evalsql.macros import macros
 COLUMNS = {"query_id": "q", "item": "i", "relevance": "r", "score": "s"}
 CUTOFFS = [1, 2, 4]
 CATALOGUE = macros().ranking_metrics_catalogue({"k": CUTOFFS})
+del CATALOGUE["queries_without_results"]  # It needs judgments, and has its own tests.
 embedded = pytest.mark.engines("duckdb", "sqlite")
 few = settings(max_examples=8)
 
@@ -77,7 +78,7 @@ def of_one_query(rows, ties="average", min_relevance=1, gain="linear"):
         **dict.fromkeys(["group_auc", "group_auc_weighted"], fmean(pairs) if pairs else None),
         "queries": int(has_relevant),
         "queries_without_relevant": int(bool(kept) and not has_relevant),
-        "coverage": len(kept) / len(rows),
+        "share_counted": len(kept) / len(rows),
         "n": len(kept),
     }
 
@@ -144,7 +145,7 @@ def test_a_group_is_the_mean_of_its_queries_whatever_the_row_order_and_the_scale
     (row,) = measure(engine, columns_of(changed), k=CUTOFFS, metrics="all")
     sums = ["n", "queries", "queries_without_relevant"]
     assert_holds(row, {name: sum(one[name] for one in each) for name in sums})
-    for name in CATALOGUE.keys() - {*sums, "coverage", "group_auc_weighted"}:
+    for name in CATALOGUE.keys() - {*sums, "share_counted", "group_auc_weighted"}:
         assert_holds(row, {name: fmean(one[name] for one in each if one[name] is not None)})
 
 
@@ -156,7 +157,7 @@ def test_weights_and_counts_are_repeated_queries(engine):
     (counted,) = measure(engine, columns_of(rows, "qirscw"), metrics="all", ci=0.9, count="c")
     assert_holds(counted, expected)
     (weighted,) = measure(engine, columns_of(rows, "qirscw"), metrics="all", weight="w")
-    unscaled = {"n", "n_missing", "queries", "queries_without_relevant", "coverage"}
+    unscaled = {"n", "n_missing", "queries", "queries_without_relevant", "share_counted"}
     assert_holds(weighted, {name: expected[name] for name in weighted.keys() - unscaled})
     assert weighted["n"] + weighted["n_missing"] == len(rows)
 
@@ -186,8 +187,30 @@ def test_judgments_give_what_one_joined_table_gives(engine):
 def test_a_judged_query_with_no_results_scores_zero_in_each_group(engine):
     results = {"m": ["a", "a", "b", "b"], "q": [1, 2, 1, 3], "i": [5, 5, 5, 5], "s": [1.0] * 4}
     judgments = engine.table({"q": [1, 2], "i": [5, 5], "r": [True, True], "w": [3, 1]})
-    rows = measure(engine, results, by="m", judgments=judgments, weight="w")
+    rows = measure(engine, results, by="m", judgments=judgments, weight="w", unanswered="zero")
     assert [(row["queries"], row["queries_without_relevant"], row["map"]) for row in rows] == [(2, 0, 1), (2, 1, 0.75)]
+
+
+def test_groups_with_queries_of_their_own(engine):
+    results = {"arm": list("aabb"), "q": [1, 2, 3, 4], "i": [5] * 4, "s": [1.0] * 4}
+    arms = {"by": "arm", "judgments": engine.table({"q": [1, 2, 3, 4], "i": [5] * 4, "r": [1] * 4}), "metrics": "map"}
+    with pytest.raises(evalsql.EvalSQLError, match=r"^unanswered is needed, as only some groups have results"):
+        measure(engine, results, **arms)
+    for unanswered, expected in [("zero", (0.5, 4, 2)), ("exclude", (1, 2, 2))]:
+        rows = measure(engine, results, **arms, unanswered=unanswered)
+        assert [(row["map"], row["queries"], row["queries_without_results"]) for row in rows] == [expected] * 2
+
+
+def test_a_query_that_where_removes_is_left_out_and_one_with_no_rows_is_not(engine):
+    results = {"q": [1, 2], "i": [5, 5], "s": [1.0, 1.0]}
+    asked = {
+        "judgments": engine.table({"q": [1, 2, 3], "i": [5] * 3, "r": [1] * 3}),
+        "where": "q <> 2",
+        "metrics": "map",
+    }
+    (row,) = measure(engine, results, **asked)
+    assert (row["map"], row["queries"], row["queries_without_results"]) == (0.5, 2, 1)
+    assert [(row["q"], row["map"]) for row in measure(engine, results, **asked, per_query=True)] == [(1, 1), (3, 0)]
 
 
 def test_tied_ranking(engine):

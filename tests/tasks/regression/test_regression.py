@@ -55,7 +55,7 @@ def reference(y, p, quantile=0.5):
         "gamma_deviance": sk.mean_gamma_deviance(y, p) if min(*y, *p) > 0 else None,
         "pearson": stats.pearsonr(y, p)[0] if both_vary else None,
         "spearman": stats.spearmanr(y, p)[0] if both_vary else None,
-        "coverage": 1,
+        "share_counted": 1,
     }
 
 
@@ -147,7 +147,7 @@ def test_a_constant_label_has_no_r2_in_any_slice_whatever_the_weights(engine):
 def test_missing_rows_are_counted_and_change_nothing_else(engine):
     (row,) = measure(engine, {"y": [1.0, 2.0, 4.0, None, 0.0], "p": [2.0, 2.0, 3.0, -5.0, math.nan]})
     assert (row["n"], row["n_missing"]) == (3, 2)
-    assert metrics_of(row) == close({**reference([1, 2, 4], [2, 2, 3]), "coverage": 0.6})
+    assert metrics_of(row) == close({**reference([1, 2, 4], [2, 2, 3]), "share_counted": 0.6})
 
 
 @embedded
@@ -184,7 +184,12 @@ def test_intervals_agree_with_statsmodels(engine):
 @embedded
 def test_intervals_of_a_perfect_model_and_of_an_undefined_metric(engine):
     (row,) = measure(engine, {"y": [0.0, 2.0], "p": [0.0, 2.0]}, metrics=["rmse", "mape"], ci=0.95)
-    assert list(row.values())[2:] == [0, 0, 0, None, None, None]
+    assert list(row.values())[2:] == [0, None, None, None, None, None]
+
+
+def test_coverage_is_no_name_for_the_share_of_rows():
+    with pytest.raises(evalsql.EvalSQLError, match=r"share_counted.*interval_coverage"):
+        evalsql.regression_metrics({"y": [1.0], "p": [-1e6]}, label="y", prediction="p", metrics="coverage")
 
 
 @pytest.mark.parametrize("weight", [None, "w"])

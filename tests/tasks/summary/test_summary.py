@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from sklearn.metrics import roc_auc_score
+from sklearn.metrics import average_precision_score, roc_auc_score
 
 import evalsql
 from evalsql import EvalSQLError, binary_metrics, binary_summary
@@ -79,9 +79,9 @@ def test_scores_in_bins_of_their_own_give_every_metric_exactly():
         binary_metrics(summary, summary=True, **asked),
         binary_metrics(table, **SCORED, weight="w", approximate=True, **asked),
     ):
-        assert set(exact[0]) ^ set(found.columns) == {"ece", "mce", "roc_auc_max_error"}
+        assert set(exact[0]) ^ set(found.columns) == {"ece", "mce", "roc_auc_max_error", "average_precision_max_error"}
         for row, expected in zip(found.rows(), exact, strict=True):
-            assert row.pop("roc_auc_max_error") == 0
+            assert row.pop("roc_auc_max_error") == row.pop("average_precision_max_error") == 0
             assert row == close({name: expected[name] for name in row}, rel=1e-9)
 
 
@@ -106,6 +106,7 @@ def test_bins_are_the_documented_ones_on_every_engine(engine):
         assert row["score_bin"] in bin_of(row["lowest_score"]) & bin_of(row["highest_score"])
 
 
+AREAS = {"roc_auc": roc_auc_score, "average_precision": average_precision_score}
 crowded = st.builds(
     lambda centre, steps: centre * (1 + steps * 2e-4),
     st.sampled_from([0.0, 1e-300, 1e-9, 0.25, 0.5, 0.999, 1.0, -3.0, 1e300]),
@@ -116,10 +117,9 @@ crowded = st.builds(
 @given(st.lists(st.tuples(st.integers(0, 1), crowded, st.sampled_from([0.5, 1.0, 3.0])), min_size=30, max_size=60))
 def test_the_bound_holds(rows):
     y, s, w = map(list, zip((0, 0.5, 1.0), (1, 0.5, 1.0), *rows, strict=True))
-    found = binary_metrics({"y": y, "s": s, "w": w}, **SCORED, weight="w", approximate=True, metrics="roc_auc")
-    assert (
-        abs(found.value("roc_auc") - roc_auc_score(y, s, sample_weight=w)) <= found.value("roc_auc_max_error") + 1e-12
-    )
+    found = binary_metrics({"y": y, "s": s, "w": w}, **SCORED, weight="w", approximate=True, metrics=list(AREAS))
+    for name, exact in AREAS.items():
+        assert abs(found.value(name) - exact(y, s, sample_weight=w)) <= found.value(f"{name}_max_error") + 1e-12
 
 
 def test_the_bound_is_half_of_the_pairs_whose_order_is_unknown():

@@ -1,0 +1,41 @@
+{# Multiclass `pairs` with ROLE_doubt: the first problem that `class_doubts` finds in that model's answers, or NULL. #}
+{% macro beside_class_doubts(report, task, pairs) %}
+  {% set titles, verdicts = evalsql.input_titles(task.reading), [] %}
+  {% set cells = evalsql.step(report, 'answer_cells', evalsql.answer_cells(pairs), stored=true) %}
+  {% set sides = evalsql.constants(report, 'is_label', [0, 1]) %}
+  {% for role, columns in task.columns.items() %}
+    {% set classes = evalsql.step(report, 'answer_classes', evalsql.answer_classes(cells, sides, role)) %}
+    {% set doubts = evalsql.class_doubts(report, classes, [], {'label': titles.label, 'prediction': titles[columns.prediction] ~ ' of the ' ~ role}) %}
+    {% do verdicts.append(evalsql.step(report, 'doubt', evalsql.first_doubt(doubts, role), stored=true)) %}
+  {% endfor %}
+  {{ return(evalsql.step(report, 'doubted', '\n    select * from ' ~ ([pairs] + verdicts) | join(' cross join ') ~ '\n')) }}
+{% endmacro %}
+
+
+{% macro answer_cells(pairs) %}
+    select distinct truth, baseline_answer, candidate_answer from {{ pairs }} where paired_mass is not null
+{% endmacro %}
+
+
+{% macro answer_classes(cells, sides, role) %}
+    select class_id, class_id as class_name, sum(is_label) as label_rows, sum(1 - is_label) as predicted_rows
+    from (select is_label, case when is_label = 1 then truth else {{ role }}_answer end as class_id from {{ cells }} cross join {{ sides }}) as sides
+    group by class_id
+{% endmacro %}
+
+
+{% macro first_doubt(doubts, role) %}
+    select
+        case
+            {%- for problem in doubts.problems %}
+            {{ problem }}
+            {%- endfor %}
+        end as {{ role }}_doubt
+    from (
+        select
+            {%- for name, sql in doubts.facts.items() %}
+            {{ evalsql.extreme_of(name) }}({{ sql }}) as overall_{{ name }}{{ '' if loop.last else ',' }}
+            {%- endfor %}
+        from {{ doubts.step }}
+    ) as facts
+{% endmacro %}
