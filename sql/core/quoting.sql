@@ -46,7 +46,7 @@
   {% set digits = (whole ~ fraction).lstrip('0') %}
   {% set exponent = (power or 0) | int + digits | length - fraction | length - 1 %}
   {% set scientific = (digits[:1] ~ '.' ~ digits[1:]).rstrip('0').rstrip('.') ~ 'e' ~ exponent %}
-  {{ return(engine.double_literal.format(('-' if value < 0 else '') ~ (plain ~ 'e0' if -4 <= exponent < 6 else scientific))) }}
+  {{ return(engine.double_literal.format(('-' if value < 0 else '') ~ (plain ~ 'e0' if exponent >= -4 and exponent < 6 else scientific))) }}
 {% endmacro %}
 
 

@@ -95,14 +95,16 @@
 {% endmacro %}
 
 
-{# No other step holds the user's SQL. The prefix keeps our names from standing in for the source's own. #}
+{# No other step holds the user's SQL. The prefix keeps our names from standing in for the source's own; ClickHouse also
+   looks among the aliases of later steps, unless a column is qualified. #}
 {% macro source_columns(engine, reading) %}
-    {%- set columns = [] %}
+    {%- set is_named, columns = not reading.table.startswith('('), [] %}
+    {%- set qualifies = engine.aliases_shadow_columns and (is_named or reading.table.endswith(' as evalsql_query')) %}
     {%- for input in evalsql.all_inputs(reading) %}
-      {%- do columns.append(input.sql ~ ' as evalsql_' ~ input.name) %}
+      {%- do columns.append(('evalsql_query.' if qualifies and not input.sql.startswith('(') else '') ~ input.sql ~ ' as evalsql_' ~ input.name) %}
     {%- endfor %}
     select {{ evalsql.in_lines(columns) }}
-    from {{ reading.table }}
+    from {{ reading.table }}{{ ' as evalsql_query' if qualifies and is_named else '' }}
     {%- if reading.where %}
     where {{ reading.where }}
     {%- endif %}{{ engine.source_fence }}

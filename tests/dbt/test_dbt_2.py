@@ -19,7 +19,7 @@ pytestmark = pytest.mark.dbt2
 # Parsing connects to none of them.
 OUTPUTS = {
     "duckdb": {"path": "unused.duckdb"},
-    "postgres": {"host": "127.0.0.1", "port": 1, "user": "u", "password": "p", "dbname": "d", "schema": "s"},
+    "redshift": {"host": "127.0.0.1", "port": 1, "user": "u", "password": "p", "dbname": "d", "schema": "s"},
     "snowflake": {"account": "a", "user": "u", "password": "p", "database": "d", "schema": "s", "warehouse": "w"},
 }
 INLINE = [("recall", {"label": "y", "prediction": "p", "positive": "yes"}), ("log_loss", {"label": "y", "score": "s"})]

@@ -13,7 +13,7 @@
 {# One pass and no sort: each row goes to the highest threshold that it reaches. #}
 {% macro points_at_thresholds(report, task) %}
   {% set given = evalsql.as_list(report.arguments.thresholds) %}
-  {% if not 1 <= given | length <= 10001 %}
+  {% if not given or given | length > 10001 %}
     {% do evalsql.refuse('thresholds takes 1 to 10001 numbers, not ' ~ given | length ~ '; leave it out for every distinct score') %}
   {% endif %}
   {% set thresholds, below_all = [], -1.7976931348623157e308 %}

@@ -30,7 +30,8 @@
     {%- set in_bin = evalsql.over(engine, keys + ['score_bin']) %}
     select *, coalesce(tp_mass + fn_mass, 0) as positives, coalesce(fp_mass + tn_mass, 0) as negatives,
         case when lowest_score > case when actual = 1 then top_negative else top_positive end then 1 else 0 end as lead_in_bin,
-        case when bottom_of_bin < top_positive or bottom_of_bin < top_negative then 1 else 0 end as is_unordered
+        case when bottom_of_bin < top_positive or bottom_of_bin < top_negative then 1 else 0 end as is_unordered,
+        case when lowest_score < highest_score then 1 else 0 end as is_spread
     from (
         select *,
             max(case when actual = 1 then highest_score end) {{ in_bin }} as top_positive,
@@ -47,7 +48,7 @@
   {%- set given = 'positives_so_far / nullif(positives_so_far + negatives_so_far, 0)' -%}
   {%- set best = 'positives_so_far / nullif(positives_so_far + negatives_so_far - negatives_tied, 0)' -%}
   {%- set worst = 'coalesce((positives_so_far - positives) / nullif(positives_so_far - positives + negatives_so_far, 0), 1)' -%}
-        sum(case when positives > 0 and (lowest_score < highest_score or negatives_tied * is_unordered > 0)
+        sum(case when positives > 0 and is_spread + negatives_tied * is_unordered > 0
             then positives * {{ engine.greatest.format([best ~ '\n                - ' ~ given, given ~ '\n                - ' ~ worst] | join(',\n                ')) }}
             else 0 end)
 {%- endmacro %}
