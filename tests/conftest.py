@@ -1,4 +1,5 @@
 import os
+import signal
 from pathlib import Path
 
 import hypothesis
@@ -7,6 +8,8 @@ import pytest
 from tests.engines.registry import ENGINES, SPARK_CLUSTER, start
 
 os.environ["DO_NOT_TRACK"] = "1"
+# A job in the background ignores Ctrl-C, and a test that sends one would wait for ever.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=25)
 hypothesis.settings.load_profile("seeded")
 

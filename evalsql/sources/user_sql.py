@@ -100,4 +100,4 @@ def _sqlglot_dialect(dialect: str) -> Any:
     from sqlglot import Dialect
 
     macros(dialect).engine()  # Refuses an unknown dialect.
-    return Dialect.get_or_raise("mysql" if dialect == "mariadb" else dialect)
+    return (Dialect.get("mysql" if dialect == "mariadb" else dialect) or Dialect)()  # Standard SQL, for one it lacks.
