@@ -1,4 +1,7 @@
-"""python -m benchmarks [SUITE ...] [--only TEXT] [--rows N]: print a Markdown table for each suite."""
+"""python -m benchmarks [SUITE ...] [--only TEXT] [--rows N]: print each line beside its target.
+
+A suite that runs whole, at its default size, also writes its table in docs/performance.md.
+"""
 
 import argparse
 import importlib
@@ -6,7 +9,8 @@ import os
 import platform
 from importlib.metadata import version
 
-from benchmarks.timing import HEADER, measured
+from benchmarks.manual import row, write_table
+from benchmarks.timing import measured
 
 SUITES = ["binary", "tasks", "overheads", "memory"]
 SERVER_SUITES = ["postgres", "growth", "spark", "clickhouse"]
@@ -21,7 +25,11 @@ packages = ["duckdb", "scikit-learn", "polars", "polars-ds", "rapidstats"]
 print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}", end=", ")
 print(", ".join(f"{name} {version(name)}" for name in packages))
 for suite in options.suites or SUITES:
-    print(f"\n### {suite}\n\n{HEADER}")
+    print(f"\n### {suite}\n")
+    timings = []
     for line in importlib.import_module(f"benchmarks.suites.{suite}").lines(options.rows):
         if options.only in line.name:
-            print(measured(line), flush=True)
+            timings.append(measured(line))
+            print(row([*timings[-1].cells, timings[-1].target]), flush=True)
+    if not options.only and options.rows == parser.get_default("rows"):
+        write_table(suite, timings)

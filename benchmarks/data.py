@@ -59,6 +59,20 @@ def binary(random: np.random.Generator, index: np.ndarray, positives: float = 0.
 
 
 @stored
+def shaped(random: np.random.Generator, index: np.ndarray) -> dict[str, Any]:
+    """Scores in the order of the rows, margins far below 0, and a key that has nine tenths of the rows."""
+    columns = binary.__wrapped__(random, index)
+    score = columns["score"]
+    return {
+        "y": columns["y"],
+        "score": score,
+        "rising": (index + 1) / 2**25,
+        "margin": np.log(score) * 50,
+        "skewed": np.where(columns["million"] < 900_000, 0, columns["hundred"]),
+    }
+
+
+@stored
 def multiclass(random: np.random.Generator, index: np.ndarray, classes: int) -> dict[str, Any]:
     y, guess = random.integers(0, classes, (2, len(index)), dtype=np.int32)
     return {"y": y, "p": np.where(random.random(len(index)) < 0.8, y, guess)}

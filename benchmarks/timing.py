@@ -14,8 +14,6 @@ import evalsql
 Answer = Mapping[str, Any]
 Work = Callable[[], Answer]
 
-HEADER = "| work | evalsql | beside | ratio | target |\n| --- | ---: | --- | ---: | --- |"
-
 
 @dataclass(frozen=True)
 class Report:
@@ -55,8 +53,17 @@ class Line:
     tolerance: float = 1e-6
 
 
-def measured(line: Line) -> str:
-    """A row of the Markdown table. Each side's time is its best of several turns, fewer for a slow one."""
+@dataclass(frozen=True)
+class Timing:
+    """`slowness` is evalsql's time over a baseline's, for a line that has one."""
+
+    cells: tuple[str, str, str, str]
+    target: str = "finishes"
+    slowness: float | None = None
+
+
+def measured(line: Line) -> Timing:
+    """Each side's time is its best of several turns, fewer for a slow one."""
     if isinstance(line.ours, Report):
         line.ours.source()  # The first call writes the input.
     contenders = {"evalsql": line.ours, **line.peers}
@@ -72,7 +79,7 @@ def measured(line: Line) -> str:
 
     own = min(times.pop("evalsql"))
     if not line.peers:
-        return f"| {line.name} | {_duration(own)} | | | finishes |"
+        return Timing((line.name, _duration(own), "", ""))
     for name in line.peers:
         _compare(line, name, answers["evalsql"], answers[name])
     best = sorted((min(spans), name) for name, spans in times.items())
@@ -83,7 +90,8 @@ def measured(line: Line) -> str:
         ratio, target = f"{best[0][0] / own:.2f}x", f"{line.at_least:g}x" if line.at_least else ""
         is_met = best[0][0] >= (line.at_least or 0) * own
     beside = ", ".join(f"{name} {_duration(span)}" for span, name in best)
-    return f"| {line.name} | {_duration(own)} | {beside} | {ratio} | {target}{'' if is_met else ', **missed**'} |"
+    slowness = None if line.within is None else own / best[0][0]
+    return Timing((line.name, _duration(own), beside, ratio), target + ("" if is_met else ", missed"), slowness)
 
 
 def _compare(line: Line, peer: str, ours: Answer, theirs: Answer) -> None:

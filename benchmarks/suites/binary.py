@@ -41,28 +41,32 @@ def report(
 
 def lines(rows: int) -> Iterator[Line]:
     file, large = partial(data.binary, rows, 0.1), size(rows)
-    yield report(f"{large} distinct scores", file, 2.5, list(PEERS))
-    yield report(f"{large}, rounded to 4 places", file, 2, list(PEERS), score="rounded")
-    yield report(f"{large}, by 1,000 groups", file, 2, list(PEERS), by="g")
+    yield report(f"{large} distinct scores", file, 3, list(PEERS))
+    yield report(f"{large}, rounded to 4 places", file, 1.8, list(PEERS), score="rounded")
+    yield report(f"{large}, by 1,000 groups", file, 2.3, list(PEERS), by="g")
     yield report(f"{large}, by 1,000 text keys", file, peers=["polars-ds"], by="text")
     yield report(f"{large}, float32", file, score="float32")
     yield report(f"{large}, crowded near 0", file, peers=["rapidstats"], score="crowded")
-    for share, target in [(0.001, 1), (0.5, 2), (0.95, 1)]:
+    for share, target in [(0.001, 1), (0.5, 2.5), (0.95, 1)]:
         yield report(f"{large}, {share * 100:g}% positive", partial(data.binary, rows, share), target)
     yield report(f"{large}, weighted", file, peers=["rapidstats"], weight="w")
     yield report(f"{large}, weighted, by 1,000 groups", file, peers=["rapidstats"], weight="w", by="g")
     yield report(f"{size(rows // 10)} distinct scores", partial(data.binary, rows // 10, 0.1))
     yield report(f"{size(rows // 10)}, by 1,000 groups", partial(data.binary, rows // 10, 0.1), by="g")
+    shaped = partial(data.shaped, rows)
+    yield report(f"{large}, sorted by score", shaped, score="rising")
+    yield report(f"{large}, one huge group among 100", shaped, peers=["polars-ds"], by="skewed")
+    yield margins(large, shaped)
     yield many_groups(large, partial(data.binary, rows, 0.5))
     yield from other_sources(large, file)
     yield from fewer_metrics(large, file)
 
-    approximate = report(f"{large}, `approximate=True`", file, 8, tolerance=1e-3, approximate=True)
+    approximate = report(f"{large}, `approximate=True`", file, 10, tolerance=1e-3, approximate=True)
     yield Line(
         approximate.name,
         approximate.ours,
         {name: partial(without, work, "average_precision") for name, work in approximate.peers.items()},
-        8,
+        10,
         tolerance=1e-3,
     )
     yield bootstrap(size(rows // 10), partial(data.binary, rows // 10, 0.1))
@@ -70,6 +74,15 @@ def lines(rows: int) -> Iterator[Line]:
 
 def without(work: Callable[[], Answer], left_out: str) -> Answer:
     return {name: value for name, value in work().items() if name != left_out}
+
+
+def margins(large: str, file: Callable[[], Path]) -> Line:
+    def peer() -> Answer:
+        columns = pl.read_parquet(file(), columns=["y", "margin"])
+        return {name: getattr(rapidstats.metrics, name)(*columns) for name in ("roc_auc", "average_precision")}
+
+    work = ours("binary_metrics", file, label="y", score="margin", metrics=["roc_auc", "average_precision"])
+    return Line(f"{large}, both areas of negative margins", work, {"rapidstats": peer})
 
 
 def many_groups(large: str, file: Callable[[], Path]) -> Line:
@@ -131,7 +144,7 @@ def fewer_metrics(large: str, file: Callable[[], Path]) -> Iterator[Line]:
             "polars-ds": lambda: scored().select(roc_auc=pds.query_roc_auc("y", "score")).to_dict(),
             "scikit-learn": lambda: {"roc_auc": roc_auc_score(*scored())},
         },
-        1.3,
+        1.5,
     )
     counts = pds.query_confusion_matrix("y", "p").alias("counts")
     yield Line(

@@ -34,7 +34,12 @@ def lines(rows: int) -> Iterator[Line]:
         ("binary_summary", file, SCORED),
     ]:
         scan = partial(bare_scan, source, list(arguments.values()))
-        yield Line(f"`{report}`, no sort, {large}", ours(report, source, **arguments), {"a bare scan": scan}, within=4)
+        yield Line(
+            f"`{report}`, no sort, {large}",
+            ours(report, source, **arguments),
+            {"a bare scan": scan},
+            within=1.6 if report == "regression_metrics" else 4,
+        )
 
     default = ours("binary_metrics", file, **SCORED)
     with_intervals = ours("binary_metrics", file, **SCORED, ci=0.95)

@@ -105,7 +105,7 @@ def curves(shape: str, file: File, target: float) -> Iterator[Line]:
     for score, kind in [("score", "distinct"), ("rounded", "rounded")]:
         work = ours("threshold_curve", file, label="y", score=score, metrics=["tpr", "fpr"])
         peers = {"scikit-learn": partial(scikit_learn, score), "polars-ds": partial(polars_ds, score)}
-        yield Line(f"`threshold_curve`, the ROC curve, {shape} {kind}", work, peers, target)
+        yield Line(f"`threshold_curve`, the ROC curve, {shape} {kind}", work, peers)
 
     def sweep(names: list[str], thresholds: list[float] | None = None) -> pl.DataFrame:
         return rs.confusion_matrix_at_thresholds(*read("score"), thresholds, metrics=names)
@@ -119,7 +119,7 @@ def curves(shape: str, file: File, target: float) -> Iterator[Line]:
     for thresholds, kind in [(None, "every score"), (grid, "100 thresholds")]:
         work = ours("threshold_curve", file, **scored, thresholds=thresholds)
         peers = {"rapidstats": partial(wide_sweep, thresholds)}
-        yield Line(f"`threshold_curve`, default columns at {kind}, {shape}", work, peers, target)
+        yield Line(f"`threshold_curve`, default columns at {kind}, {shape}", work, peers, target if thresholds else 1)
 
     def best_by_scikit_learn() -> Answer:
         precision, recall, _ = sk.precision_recall_curve(*arrays(file, "y", "score"))
@@ -129,6 +129,7 @@ def curves(shape: str, file: File, target: float) -> Iterator[Line]:
         f"`best_threshold`, {shape}",
         ours("best_threshold", file, **scored, maximize="f1"),
         {"scikit-learn": best_by_scikit_learn, "rapidstats": lambda: {"f1": sweep(["fbeta"])["value"].max()}},
+        target,
     )
 
     def reliability(strategy: str) -> Answer:
@@ -145,7 +146,9 @@ def curves(shape: str, file: File, target: float) -> Iterator[Line]:
         edges = np.quantile(score, np.arange(1, 10) / 10)
         return {"positives": np.bincount(np.searchsorted(edges, score), weights=y)[::-1]}
 
-    yield Line(f"`gains_table`, {shape}", ours("gains_table", file, **scored), {"NumPy": deciles}, tolerance=1e-3)
+    yield Line(
+        f"`gains_table`, {shape}", ours("gains_table", file, **scored), {"NumPy": deciles}, target, tolerance=1e-3
+    )
 
 
 def regression(shape: str, file: File) -> Iterator[Line]:

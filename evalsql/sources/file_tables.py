@@ -51,7 +51,6 @@ class Files:
 
     def _open_parquet(self, connection: Connector, sql: str, use: Use, stack: ExitStack) -> Opened:
         types = connection.types(sql)
-        self._refuse_stacking_for_joining(use)
         texts = [name.lower() for name in use.roles(types) if types[name] == "VARCHAR"] if len(self._paths) > 1 else []
         metadata = reader_call("parquet_metadata", [*self._paths.values()])
         for name, path in connection.fetch(reading().not_text(metadata, texts)) if texts else ():
@@ -59,7 +58,6 @@ class Files:
         return Opened(types)
 
     def _open_text(self, connection: Connector, use: Use, stack: ExitStack) -> Opened:
-        self._refuse_stacking_for_joining(use)
         with explained(self.source):
             parts, table = self._read(connection, use), unused_name("text")
             available = _column_names(parts)
@@ -93,15 +91,6 @@ class Files:
         if not self._parts:
             raise EvalSQLError(f"{self.source.name} is empty. It needs a header that names the columns.")
         return self._parts
-
-    def _refuse_stacking_for_joining(self, use: Use) -> None:
-        truth = use.arguments.get("label", use.arguments.get("relevance"))
-        outputs = [str(use.arguments.get(name)).lower() for name in ("prediction", "score", "cluster")]
-        if len(self._paths) > 1 and isinstance(truth, str) and truth.lower() in outputs:
-            raise EvalSQLError(
-                f"Column {truth!r} would be compared with itself, as the files of one source are stacked, not joined. "
-                "Give the file of true values as labels."
-            )
 
 
 @contextmanager

@@ -47,7 +47,7 @@ class Part:
         if not names and self.delimiter and column.roles & {"class", "number"}:
             raise EvalSQLError(
                 f"{self.path} has no column {column.name!r}. Give it a header like the others', or leave it out. "
-                "Files in one source are stacked; a file of true values to join is given as labels."
+                "Files in one source are stacked; to take the labels from a second one, join the two in a query."
             )
         field = self.fields[find_column(column.name, names) if names[1:] else names[0]] if names else "null::varchar"
         if column.is_verbatim and self.delimiter:  # Without the apostrophe that keeps it from running as a formula.

@@ -5,7 +5,8 @@
 {% macro step(report, name, select, stored=false) %}
   {% set uses = report.steps | selectattr('name', 'eq', name) | list | length %}
   {% set full_name = 'evalsql_' ~ name ~ ('_' ~ (uses + 1) if uses else '') %}
-  {% set hint = report.engine.stored_hint if stored else report.engine.unstored_hint %}
+  {% set is_kept = stored or (report.engine.stores_groups and 'group by ' in select) %}
+  {% set hint = report.engine.stored_hint if is_kept else report.engine.unstored_hint %}
   {% do report.steps.append({'name': name, 'sql': full_name ~ ' as ' ~ hint ~ '(' ~ select ~ ')'}) %}
   {{ return(full_name) }}
 {% endmacro %}
@@ -121,6 +122,15 @@
     {% do branches.append('when ' ~ value ~ ' ' ~ sign ~ ' ' ~ bound ~ ' then ' ~ bound) %}
   {% endfor %}
   {{ return('case ' ~ evalsql.in_lines(branches + ['else ' ~ value], ' ', indent=12) ~ ' end' if branches else value) }}
+{% endmacro %}
+
+
+{# The same for a value that is there. On DuckDB a `case` is several times quicker, but it repeats the value. #}
+{% macro within(engine, value, low, high) %}
+  {% if engine.ranking == 'cells' and modules.re.fullmatch('\\w+', value) %}
+    {{ return(evalsql.clipped(value, low, high)) }}
+  {% endif %}
+  {{ return(engine.least.format(engine.greatest.format(value ~ ', ' ~ low) ~ ', ' ~ high)) }}
 {% endmacro %}
 
 

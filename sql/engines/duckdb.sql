@@ -1,5 +1,6 @@
 {# `typeof` is folded while the query is planned, so a branch for another type costs nothing.
-   So is a comparison or an `isnan` that a Parquet file's statistics settle, and those leave NaN out; `isfinite` is not. #}
+   So is a comparison or an `isnan` that a Parquet file's statistics settle, and those leave NaN out; `isfinite` is not.
+   DuckDB may answer a window by computing its input twice, which for a grouped step is a second reading of the source. #}
 {% macro duckdb__engine() %}
   {% set is_text = "regexp_matches(typeof({0}), '^(VARCHAR|ENUM)')" %}
   {% set present_number = "case when typeof({0}) like '%INT' or isfinite(try_cast({0} as double)) then try_cast({0} as double) end" %}
@@ -42,6 +43,8 @@
     'constants': ('select unnest([', ', ', ']) as {0}'),
     'stored_hint': 'materialized ',
     'unstored_hint': 'not materialized ',
+    'stores_groups': true,
+    'has_stable_variance': true,
     'ranking': 'cells',
   }) }}
 {% endmacro %}

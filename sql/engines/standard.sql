@@ -75,6 +75,8 @@
     'broadcast_hint': '',
     'stored_hint': '',
     'unstored_hint': '',
+    'stores_groups': false,
+    'has_stable_variance': false,
     'source_fence': '',
     'fence': '',
     'aliases_shadow_columns': false,

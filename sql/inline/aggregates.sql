@@ -24,8 +24,9 @@
   {% do inputs.update(evalsql.inline_sizes(engine, copies, mass, is_counted)) %}
 
   {% if task.has_score %}
-    {% set likelihood = 'case when ' ~ is_positive ~ ' then ' ~ numbers.score ~ ' else 1 - ' ~ numbers.score ~ ' end' %}
-    {% for name, loss in evalsql.score_losses(engine, 'coalesce(' ~ likelihood ~ ', 0)' if task.missing_is_wrong else likelihood).items() %}
+    {% set actual = 'case when ' ~ is_positive ~ ' then 1 else 0 end' %}
+    {% set score = 'coalesce(' ~ numbers.score ~ ', 1 - ' ~ actual ~ ')' if task.missing_is_wrong else numbers.score %}
+    {% for name, loss in evalsql.score_losses(engine, actual, score).items() %}
       {% do inputs.update({name: evalsql.inline_sum(engine, mass, is_counted, loss)}) %}
     {% endfor %}
     {# Other scores are an error for every metric that asks. #}

@@ -114,7 +114,7 @@
     {% endif %}
     {% if metric | string | lower == 'coverage' and 'share_counted' in chosen.names %}
       {% do evalsql.refuse('coverage has several meanings here. The share of rows that are not missing is share_counted; '
-          ~ 'that of labels inside a forecast interval is interval_coverage, in forecast_metrics') %}
+          ~ 'that of labels inside a forecast interval is interval_coverage, which no report has yet') %}
     {% endif %}
     {% do evalsql.refuse_unknown('metric', metric, chosen.names | list,
         hint='`evalsql metrics` lists them all.' if chosen.catalogue | length > 12 else none) %}

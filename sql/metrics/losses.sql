@@ -1,25 +1,14 @@
 {# The losses of one row, as {METRIC_sum: SQL}. An engine may compute a branch of a `case` that it does not take, so each
    guard stands inside the function that needs it. #}
 
-{# From the probability that the row gives to its true class, clipped to 0 and 1. Log loss clips at 2^-52. #}
-{% macro score_losses(engine, likelihood) %}
+{# From the class `actual`, 1 or 0, and the probability `score` of a 1. Log loss clips it 2^-52 short of either end. #}
+{% macro score_losses(engine, actual, score) %}
   {% set least, most = evalsql.double_literal(engine, 2.0 ** -52), evalsql.double_literal(engine, 1 - 2.0 ** -52) %}
-  {% set miss = '(1 - ' ~ evalsql.within_unit(engine, likelihood) ~ ')' %}
+  {% set miss = '(1 - abs(1 - ' ~ actual ~ ' - ' ~ evalsql.within(engine, score, 0, 1) ~ '))' %}
   {{ return({
-    'log_loss_sum': '-ln(' ~ engine.least.format(engine.greatest.format(likelihood ~ ', ' ~ least) ~ ', ' ~ most) ~ ')',
+    'log_loss_sum': '-ln(abs(1 - ' ~ actual ~ ' - ' ~ evalsql.within(engine, score, least, most) ~ '))',
     'brier_sum': miss ~ ' * ' ~ miss,
   }) }}
-{% endmacro %}
-
-
-{% macro within_unit(engine, value) %}
-  {{ return(engine.least.format(engine.greatest.format(value ~ ', 0') ~ ', 1')) }}
-{% endmacro %}
-
-
-{# The probability that `score` gives to the class `actual`, which is 1 or 0. A `case` on the class is slower. #}
-{% macro likelihood(actual, score) %}
-  {{ return('(1 - ' ~ actual ~ ' - ' ~ score ~ ') * (1 - 2 * ' ~ actual ~ ')') }}
 {% endmacro %}
 
 

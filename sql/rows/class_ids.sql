@@ -61,7 +61,7 @@
 
 {% macro list_problem(engine, lowest_is_list, title) %}
   {{ return(evalsql.problem_when(engine, lowest_is_list ~ ' = 1', title,
-      ' holds lists or structs, not classes; for tags use multilabel_metrics, or take one value with an expr')) }}
+      ' holds lists or structs, not classes; take one value with an expr. For tags there is no multilabel_metrics yet')) }}
 {% endmacro %}
 
 

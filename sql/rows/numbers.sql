@@ -24,10 +24,11 @@
 {%- endmacro %}
 
 
-{# True where `stored` is not missing and `valid_number` made no good `number` of it. #}
+{# True where `stored` is not missing and `valid_number` made no good `number` of it. With an `and`, DuckDB would now and
+   then try the slow side first. #}
 {% macro is_bad_number(engine, input, stored, number) -%}
-        {{ 'coalesce(' ~ number ~ ' <> floor(' ~ number ~ '), true)' if input.is_whole else number ~ ' is null' }}
-            {{- '' }} and lower(trim({{ engine.plain_text.format(stored) }})) not in ('nan', '-nan')
+        case when {{ 'coalesce(' ~ number ~ ' <> floor(' ~ number ~ '), true)' if input.is_whole else number ~ ' is null' }}
+            {{- '' }} then lower(trim({{ engine.plain_text.format(stored) }})) not in ('nan', '-nan') end
 {%- endmacro %}
 
 

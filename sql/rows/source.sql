@@ -43,7 +43,7 @@
   {% for truth in inputs if truth.argument in ['label', 'relevance'] %}
     {% for answer in inputs if answer.argument in ['prediction', 'score', 'scores', 'cluster'] and answer.sql == truth.sql %}
       {% do evalsql.refuse(truth.title ~ ' and ' ~ answer.title ~ ' are the same column. Files in one source are stacked, not joined; '
-          ~ 'pass the truth as a second source, with ' ~ ('labels and id' if truth.argument == 'label' else 'judgments')) %}
+          ~ ('to take the labels from a second one, join the two in a query' if truth.argument == 'label' else 'pass the second as judgments')) %}
     {% endfor %}
   {% endfor %}
 {% endmacro %}

@@ -29,7 +29,8 @@
 {% endmacro %}
 
 
-{# The key has 16 bits for a bucket of groups, and 31 for the cells that the groups of a bucket share out. #}
+{# The key has 16 bits for a bucket of groups, and 31 for the cells that the groups of a bucket share out. DuckDB hashes the
+   side of a join that it expects to be smaller, and expects few rows from a list. #}
 {% macro numbered_spans(groups, extremes) %}
     select *,
         cast(row_number() over () - 1 as integer) as group_number,
@@ -40,7 +41,7 @@
         {{ extremes }}lowest_score / 2 as score_start, 1 / greatest({{ extremes }}highest_score / 2 - score_start, 1e-300) as score_scale,
         sum(total_positives) over (rows unbounded preceding) - total_positives as earlier_positives,
         sum(total_negatives) over (rows unbounded preceding) - total_negatives as earlier_negatives
-    from {{ groups }}
+    from (select unnest(one_group) from (select unnest(list(each_group)) as one_group from {{ groups }} as each_group))
 {% endmacro %}
 
 
@@ -55,7 +56,7 @@
 {# A fourth root makes the cells narrow at the low end, where scores crowd. In a cell, positives come first. #}
 {% macro score_cells(scored, keys, is_tied, weighs) %}
     select group_number, bucket, rank_score,{{ ' positives + negatives as mass,' if weighs else '' }}
-        sqrt(sqrt(least(greatest(rank_score / 2 - score_start, 0) * score_scale, 1))) as height,
+        (rank_score * 0.5e0 - score_start) * score_scale as share, sqrt(sqrt({{ evalsql.clipped('share', 0, 1) }})) as height,
         (first_cell + cast((1 - height) * (cell_count - 1) as integer)) * 2 + cast(positives = 0 as integer) as sort_key
     from {{ scored }}{{ ' where not ' ~ is_tied if is_tied else '' }}
 {% endmacro %}

@@ -27,6 +27,11 @@
       'tied': evalsql.over(engine, keys + depths),
       'below': evalsql.over(engine, keys, evalsql.for_each('{0} asc', scores) | join(', '), evalsql.earlier_rows()),
       'total': evalsql.over(engine, keys)} %}
+  {% if engine.ranking == 'cells' and 'so_far' in kinds %}
+    {# DuckDB sorts anew unless windows have the very same order. #}
+    {% do windows.update(tied=evalsql.over(engine, keys, order | join(', '), 'range between current row and current row'),
+        total=evalsql.over(engine, keys, order | join(', '), 'rows between unbounded preceding and unbounded following')) %}
+  {% endif %}
   {% set summed = evalsql.step(report, 'running_totals', evalsql.running_totals(engine, rows, masses, kinds, windows, prefix, by_rows)) %}
   {{ return(evalsql.step(report, 'tie_ends', evalsql.tie_ends(summed, masses, windows.tied, prefix)) if by_rows else summed) }}
 {% endmacro %}

@@ -19,7 +19,7 @@
   {% endif %}
   {% set binned = evalsql.step(report, 'binned', evalsql.with_bin(engine, rows, bin)) %}
   {% set bins = evalsql.step(report, 'bins', evalsql.confusion_counts(task, outcomes, binned, keys + ['bin'], dict(areas,
-      bin_mass='sum(counted_mass)', bin_excess='sum(counted_mass * ' ~ evalsql.within_unit(engine, 'probability') ~ ' - positives)'))) %}
+      bin_mass='sum(counted_mass)', bin_excess='sum(counted_mass * ' ~ evalsql.within(engine, 'probability', 0, 1) ~ ' - positives)'))) %}
 
   {% set more = {'bin_gap_sum': 'sum(abs(bin_excess))', 'widest_bin_gap': 'max(abs(bin_excess) / nullif(bin_mass, 0))'} %}
   {% do more.update(evalsql.area_sums(evalsql.facts_again(areas))) %}

@@ -1,7 +1,7 @@
 {# A checked row for each group of a `binary_task`, with the exact inputs of the chosen metrics. #}
 {% macro binary_measures(report, task, chosen) %}
   {% set engine, arguments, keys = report.engine, report.arguments, report.group_keys %}
-  {% set losses = evalsql.needed_losses(engine, evalsql.score_losses(engine, evalsql.row_likelihood(task)), chosen.needs) %}
+  {% set losses = evalsql.outcome_losses(engine, task, chosen.needs) %}
   {% set terms = evalsql.area_terms(chosen.needs, arguments.max_fpr) %}
   {% set demands = evalsql.demands_on_scores(chosen, task.lacks_threshold) %}
   {% set has_gaps = evalsql.needs_any(chosen, ['bin_gap_sum', 'widest_bin_gap']) %}
@@ -9,13 +9,12 @@
   {% if arguments.top is not none or has_gaps or (terms and engine.ranking == 'window') %}
     {{ return(evalsql.measures_of_ranked_rows(report, task, losses, terms, has_gaps, demands)) }}
   {% elif terms and engine.ranking == 'cells' %}
-    {% set outcomes = evalsql.outcomes_of_rows(report, task, evalsql.rows_by_ties(report, task.reading), losses) %}
-    {% set totals = evalsql.checked_totals(report, task, evalsql.sliced_counts(report, task, outcomes), outcomes.facts, demands) %}
-    {{ return(evalsql.with_areas_by_cells(report, totals, evalsql.sliced(report, outcomes.step), keys, terms, 'is_tied')) }}
+    {% set totals, rows = evalsql.totals_and_rows(report, task, chosen.needs, demands) %}
+    {{ return(evalsql.with_areas_by_cells(report, totals, rows, keys, terms, 'is_tied')) }}
   {% endif %}
 
   {% set rows = evalsql.read_rows(report, task.reading) %}
-  {% set outcomes = evalsql.outcomes_of_rows(report, task, rows, losses) if losses or terms else evalsql.outcomes_of_cells(report, task, rows) %}
+  {% set outcomes = evalsql.outcomes_of_rows(report, task, rows, losses) if terms else evalsql.outcomes_with_losses(report, task, rows, chosen.needs) %}
   {% if not terms %}
     {% set counts = evalsql.sliced_counts(report, task, outcomes) %}
   {% elif engine.ranking == 'ranges' %}
@@ -24,6 +23,15 @@
     {% set counts = evalsql.counts_in_arrays(report, task, outcomes, terms) %}
   {% endif %}
   {{ return(evalsql.checked_totals(report, task, counts, outcomes.facts, demands)) }}
+{% endmacro %}
+
+
+{# For DuckDB's plans, which store the rows and sort only what they must: (`checked_totals`, the sliced outcomes of each row). #}
+{% macro totals_and_rows(report, task, needs={}, demands=[]) %}
+  {% set rows = evalsql.rows_by_ties(report, task.reading) %}
+  {% set cells = evalsql.outcomes_with_losses(report, task, rows, needs) %}
+  {% set totals = evalsql.checked_totals(report, task, evalsql.sliced_counts(report, task, cells), cells.facts, demands) %}
+  {{ return((totals, evalsql.sliced(report, evalsql.outcomes_of_rows(report, task, rows).step))) }}
 {% endmacro %}
 
 

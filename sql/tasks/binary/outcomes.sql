@@ -6,30 +6,45 @@
      rank_score            the score; where a missing one counts as wrong, the worst there could be
    and the columns that `sums` names, which add up. #}
 
-{# An outcome for each row, for the steps that need its class beside its score. `losses` has {name: SQL over a row}. #}
+{# An outcome for each row, for the steps that need its class beside its score. `losses` has {name: SQL over a row},
+   NULL where `actual` is. #}
 {% macro outcomes_of_rows(report, task, rows, losses={}) %}
   {% set sums = {} %}
   {% for name, loss in losses.items() %}
     {% do sums.update({name: 'mass * ' ~ loss}) %}
   {% endfor %}
-  {% set decoded = evalsql.step(report, 'classes', evalsql.binary_classes(report, task, rows, task.threshold)) %}
+  {% set decoded = evalsql.step(report, 'classes', evalsql.binary_classes(report, task, rows, task.threshold and evalsql.flagged('score', task.threshold))) %}
   {% set squares = 'mass' if report.arguments.weight is none else 'mass * weight' %}
   {{ return({
     'step': evalsql.step(report, 'outcomes', evalsql.outcomes(report, task, decoded, squares, sums, is_ranked=task.has_score)),
-    'facts': dict(evalsql.binary_row_facts(task, 'score' if task.missing_is_wrong else 'rank_score'), **evalsql.binary_class_facts(task.classes, report.arguments.positive)),
+    'facts': dict(evalsql.binary_row_facts(task, 'score' if task.missing_is_wrong else 'rank_score'),
+        **evalsql.binary_class_facts(task.classes, report.arguments.positive)),
     'sums': sums | list,
   }) }}
+{% endmacro %}
+
+
+{# `outcomes_of_cells` with the `outcome_losses` that `needs` names, for which each row's class is decoded too. #}
+{% macro outcomes_with_losses(report, task, rows, needs, within=[]) %}
+  {% set losses, totals, sums = evalsql.outcome_losses(report.engine, task, needs), {}, {} %}
+  {% for name, loss in losses.items() %}
+    {% do totals.update({'cell_' ~ name: evalsql.laid_out(loss)}) %}
+    {% do sums.update({name: 'cell_' ~ name}) %}
+  {% endfor %}
+  {% set rows = evalsql.step(report, 'labelled', evalsql.binary_classes(report, dict(task, classes=['label']), rows)) if losses else rows %}
+  {{ return(evalsql.outcomes_of_cells(report, task, rows, within, totals, sums)) }}
 {% endmacro %}
 
 
 {# An outcome for each cell of rows that are stored alike, so that classes are decoded only a few times.
      within  further columns of the rows that tell cells apart
      totals  {name: SQL over a row}, each weighted and added up in a cell
-     sums    {name: SQL over a cell}, which may use those #}
+     sums    {name: SQL over a cell}, which may use those, and is NULL where `actual` is #}
 {% macro outcomes_of_cells(report, task, rows, within=[], totals={}, sums={}) %}
   {% set facts = evalsql.binary_row_facts(task) %}
   {% set cells = evalsql.step(report, 'cells', evalsql.stored_cells(report, task, rows, within, totals, facts)) %}
-  {% set decoded = evalsql.step(report, 'classes', evalsql.binary_classes(report, task, cells)) %}
+  {% set decoded = evalsql.step(report, 'classes', evalsql.binary_classes(report, task, cells,
+      task.threshold and 'case when is_flagged then 1 when not is_flagged then 0 end')) %}
   {% set squares = 'mass' if report.arguments.weight is none else 'mass_squares' %}
   {{ return({
     'step': evalsql.step(report, 'outcomes', evalsql.outcomes(report, task, decoded, squares, sums)),
@@ -50,8 +65,8 @@
 {# Rows that lack a number have no mass, and make cells of their own. #}
 {% macro stored_cells(report, task, rows, within, totals, facts) %}
     {%- set columns = (report.row_keys + evalsql.class_columns(report.engine, task.classes) + within) | unique | list %}
-    {%- set answer = [evalsql.flagged('score', task.threshold)] if task.threshold else [] %}
-    select{{ evalsql.leading(columns + evalsql.for_each('{0} as answer', answer)) }}
+    {%- set answer = ['score >= ' ~ task.threshold] if task.threshold else [] %}
+    select{{ evalsql.leading(columns + evalsql.for_each('{0} as is_flagged', answer)) }}
         sum(copies) as copies, sum(kept.mass) as mass
         {%- if task.has_squares and report.arguments.weight is not none %}, sum(kept.mass * weight) as mass_squares{% endif %}
         {%- for name, sql in totals.items() %},
@@ -63,12 +78,12 @@
 {% endmacro %}
 
 
-{% macro binary_classes(report, task, rows, threshold=none) %}
+{% macro binary_classes(report, task, rows, answer=none) %}
     select *, {{ evalsql.binary_class(report.engine, 'label', report.arguments.positive) }} as actual
         {%- if 'prediction' in task.classes %},
         {{ evalsql.binary_class(report.engine, 'prediction', report.arguments.positive) }} as answer
-        {%- elif threshold %},
-        {{ evalsql.flagged('score', threshold) }} as answer
+        {%- elif answer %},
+        {{ answer }} as answer
         {%- endif %}
     from {{ rows }}{{ report.engine.fence }}
 {% endmacro %}
@@ -88,7 +103,7 @@
         {{ counted.format(squares ~ ' * actual') }} as positives_squares, {{ counted.format(squares ~ ' * (1 - actual)') }} as negatives_squares
         {%- endif %}
         {%- for name, sql in sums.items() %},
-        case when actual is not null{{ ' and answer is not null' if needs_answer else '' }} then {{ evalsql.laid_out(sql) }} end as {{ name }}
+        {{ counted.format(evalsql.laid_out(sql)) }} as {{ name }}
         {%- endfor %}
         {%- for name in task.classes %},
         {{ evalsql.other_class(engine, name, 'actual' if name == 'label' else 'answer', positive) }} as other_{{ name }}
@@ -97,7 +112,8 @@
 {% endmacro %}
 
 
-{% macro row_likelihood(task) %}
-  {% set likelihood = evalsql.likelihood('actual', 'score') %}
-  {{ return('coalesce(' ~ likelihood ~ ', 0)' if task.missing_is_wrong else likelihood) }}
+{# The `needed_losses` of an outcome. A missing score that counts as wrong is sure of the other class. #}
+{% macro outcome_losses(engine, task, needs) %}
+  {% set score = 'coalesce(score, 1 - actual)' if task.missing_is_wrong else 'score' %}
+  {{ return(evalsql.needed_losses(engine, evalsql.score_losses(engine, 'actual', score), needs)) }}
 {% endmacro %}

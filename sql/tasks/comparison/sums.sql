@@ -48,7 +48,7 @@
     select *
         {%- for role in ['baseline', 'candidate'] %}
         {%- set right = 'case when ' ~ role ~ '_answer = truth then 1 else 0 end' %}
-        {%- set scored = evalsql.score_losses(engine, evalsql.likelihood('truth', role ~ '_value')) %}
+        {%- set scored = evalsql.score_losses(engine, 'truth', role ~ '_value') %}
         {%- set errors = evalsql.regression_losses(engine, 'truth', role ~ '_answer', '(' ~ role ~ '_answer - truth)') %}
         {%- for mean, (value, among) in {
             'accuracy': (right, none), 'error_rate': ('1 - ' ~ right, none),

@@ -1,6 +1,6 @@
 {# Most reports on a curve need its exact points in only a few places. A first pass counts narrow bands of scores and finds those
-   that matter; a second takes only those apart, so the rows are never sorted. All numbers come from the second, which fails if
-   it finds a band that should have been opened. The two meet in a join, so an engine that may loop over one sorts instead. #}
+   that matter; a second takes only those apart, so the rows are never sorted. Unless the rows are stored, all numbers
+   come from the second, which fails if it finds a band that should have been opened. The two meet in a join, so an engine that may loop over one sorts instead. #}
 
 {# `points_at_scores`, where the scores of a band are one point, at the lowest of them, unless it `opens`.
      opens   a condition over points, which may use windows
@@ -15,10 +15,14 @@
   {% set resolution = [places * (32 if report.group_keys else 512), 2 ** 18] | min %}
   {% set banded = evalsql.step(report, 'banded', evalsql.score_bands(engine, evalsql.rows_at_scores(report, task, outcomes, keep_weightless), resolution)) %}
   {% set bands = evalsql.with_curve_counts(report, task, evalsql.step(report, 'bands', evalsql.point_masses(report, task, outcomes, banded, ['band']))) %}
-  {% set marked = evalsql.step(report, 'marked_bands', evalsql.marked_points(bands, opens)) %}
+  {% set marked = evalsql.step(report, 'marked_bands', evalsql.marked_points(bands, opens), stored=true) %}
 
   {% set parted = evalsql.step(report, 'parted', evalsql.rows_in_pieces(engine, banded, marked, report.group_keys)) %}
   {% set pieces = evalsql.step(report, 'pieces', evalsql.point_masses(report, task, outcomes, parted, ['band', 'open_score'])) %}
+  {% if engine.stored_hint %}
+    {% set all = evalsql.step(report, 'all_pieces', evalsql.beside_closed_bands(report, task, outcomes, pieces, marked)) %}
+    {{ return({'step': evalsql.with_curve_counts(report, task, all), 'facts': evalsql.facts_again(outcomes.facts)}) }}
+  {% endif %}
   {% set judged = evalsql.step(report, 'marked_pieces', evalsql.marked_points(evalsql.with_curve_counts(report, task, pieces), checks or opens)) %}
   {{ return({
     'step': evalsql.step(report, 'compared', evalsql.unopened_bands(engine, judged)),
@@ -27,15 +31,14 @@
 {% endmacro %}
 
 
-{# A whole number that never falls as the score rises, with about 2 * `resolution` values between 0 and 1. Fourth roots
+{# A whole number that never falls as the score rises, with about 2 * `resolution` values between 0 and 1. Roots
    make the bands narrow near 0 and 1, where scores crowd; unlike logarithms, every engine rounds them alike. #}
 {% macro score_bands(engine, rows, resolution) %}
     select *,
         {{ engine.whole.format('floor(' ~ resolution ~ ' * case
+            when point between 0 and 1 then 1 + sqrt(abs(point)) - sqrt(abs(1 - point))
             when point < -1 then 1 / nullif(sqrt(sqrt(abs(point))), 0) - 2
             when point < 0 then -sqrt(sqrt(abs(point)))
-            when point < 0.5 then sqrt(sqrt(abs(point)))
-            when point <= 1 then 2 - sqrt(sqrt(abs(1 - point)))
             else 3 - 1 / nullif(sqrt(sqrt(abs(point))), 0)
         end)') }} as band
     from {{ rows }}
@@ -52,8 +55,17 @@
 {% macro rows_in_pieces(engine, banded, marked, keys) %}
     select banded.*, case when opened.is_open = 1 then banded.point end as open_score
     from {{ banded }} as banded
-    left join (select{{ evalsql.leading(keys) }} band, is_open from {{ marked }} where is_open = 1) as opened
+    {{ 'inner' if engine.stored_hint else 'left' }} join (select{{ evalsql.leading(keys) }} band, is_open from {{ marked }} where is_open = 1) as opened
         on banded.band = opened.band{{ '\n        and ' ~ evalsql.same_keys(engine, 'banded', 'opened', keys) if keys else '' }}
+{% endmacro %}
+
+
+{% macro beside_closed_bands(report, task, outcomes, pieces, marked) %}
+    {%- set columns = report.group_keys + ['point', 'bottom_score', 'top_score'] + evalsql.split_masses(task) + outcomes.sums + outcomes.facts | list
+        + ([] if report.arguments.weight is none else ['lightest']) %}
+    select {{ evalsql.in_lines(columns) }} from {{ pieces }}
+    union all
+    select {{ evalsql.in_lines(columns) }} from {{ marked }} where is_open = 0 or band is null
 {% endmacro %}
 
 

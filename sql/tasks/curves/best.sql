@@ -8,7 +8,7 @@
   {% set measures = [goal.objective] + goal.bounds %}
   {% set is_bounded = not measures | rejectattr('best_case') | list %}
   {% if is_bounded %}
-    {% set points = evalsql.points_where_needed(report, task, evalsql.is_hopeful(report, goal, '2e-7'), 8, checks=evalsql.is_hopeful(report, goal, '1e-7')) %}
+    {% set points = evalsql.points_where_needed(report, task, evalsql.is_hopeful(report, goal, '2e-7'), 32 if not keys else 8, checks=evalsql.is_hopeful(report, goal, '1e-7')) %}
   {% else %}
     {% set points = evalsql.points_at_scores(report, task, evalsql.outcomes_of_rows(report, task, evalsql.read_rows(report, task.reading))) %}
   {% endif %}

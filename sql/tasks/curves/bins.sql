@@ -8,7 +8,7 @@
     {% do cell_totals.update({'cell_' ~ name: sql}) %}
     {% do sums.update({name: 'cell_' ~ name}) %}
   {% endfor %}
-  {% set outcomes = evalsql.outcomes_of_cells(report, task, binned, ['bin'], cell_totals, sums) %}
+  {% set outcomes = evalsql.outcomes_of_cells(report, task, binned, ['bin'], cell_totals, evalsql.where_labelled(sums)) %}
   {% set cells = evalsql.step(report, 'at_points', evalsql.rows_at_points(report, task, outcomes, evalsql.sliced(report, outcomes.step), 'bin', values[0])) %}
   {% set bins = evalsql.step(report, 'bins', evalsql.point_masses(report, task, outcomes, cells, ['point'], has_weights=false)) %}
   {{ return(evalsql.every_bin(report, task, evalsql.checked_binary(report, task, bins, outcomes.facts, demands), values, outcomes.sums)) }}
@@ -19,11 +19,20 @@
    that of the point beyond it. #}
 {% macro ranked_bins(report, task, bin, next_bin, totals={}, demands=[]) %}
   {% set count = evalsql.bins_argument(report.arguments) %}
-  {% set points = evalsql.points_where_needed(report, task, bin ~ '\n            <> ' ~ next_bin, count, losses=totals, keep_weightless=true) %}
+  {% set points = evalsql.points_where_needed(report, task, bin ~ '\n            <> ' ~ next_bin, count, losses=evalsql.where_labelled(totals), keep_weightless=true) %}
   {% set binned = evalsql.step(report, 'binned', evalsql.with_bin(report.engine, points.step, bin)) %}
   {% set bins = evalsql.step(report, 'bins', evalsql.bins_of_points(report, task, points, binned, totals | list)) %}
   {{ return(evalsql.every_bin(report, task, evalsql.checked_binary(report, task, bins, points.facts, demands),
       range(1, count + 1), totals | list, has_weights=true)) }}
+{% endmacro %}
+
+
+{% macro where_labelled(totals) %}
+  {% set guarded = {} %}
+  {% for name, sql in totals.items() %}
+    {% do guarded.update({name: 'case when actual is not null then ' ~ sql ~ ' end'}) %}
+  {% endfor %}
+  {{ return(guarded) }}
 {% endmacro %}
 
 

@@ -2,7 +2,7 @@
 {% macro calibration_bins(report, task) %}
   {% set engine, arguments = report.engine, report.arguments %}
   {% set count, demands = evalsql.bins_argument(arguments), ['calibration_curve needs probabilities'] %}
-  {% set totals = {'score_sum': evalsql.within_unit(engine, 'score')} %}
+  {% set totals = {'score_sum': evalsql.within(engine, 'score', 0, 1)} %}
   {% if not evalsql.has_quantile_bins(arguments) %}
     {% set bins = evalsql.fixed_bins(report, task, evalsql.uniform_bin(engine, arguments, 'score'), range(1, count + 1), totals, demands) %}
     {{ return((evalsql.with_curve_counts(report, task, bins, 'bin'),

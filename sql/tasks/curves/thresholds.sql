@@ -79,6 +79,10 @@
 
 {# A point for every score. They are too many to meet in one window, so the checks read the rows by themselves. #}
 {% macro every_point(report, task) %}
+  {% if report.engine.ranking == 'cells' and report.arguments.weight is none %}
+    {% set totals, rows = evalsql.totals_and_rows(report, dict(task, threshold='0')) %}
+    {{ return(evalsql.with_streamed_points(report, totals, rows, report.group_keys)) }}
+  {% endif %}
   {% set outcomes = evalsql.outcomes_of_rows(report, task, evalsql.read_rows(report, task.reading, stored=true)) %}
   {% set points = evalsql.points_at_scores(report, task, outcomes) %}
   {% set verdict = evalsql.verdict(report, outcomes.step, outcomes.facts, evalsql.binary_problems(report, task)) %}

@@ -15,9 +15,9 @@
 
   {% set problems = evalsql.class_score_problems(engine, task, evalsql.demands_on_scores(chosen), per_class) %}
   {% set scored = evalsql.scored_rows(report, task, rows, {} if per_class else needs) %}
-  {% set likelihood = 'case when has_scores then ' ~ evalsql.likelihood('is_label', 'slot_1') ~ ' else 0 end' %}
+  {% set score = 'case when has_scores then slot_1 else 1 - is_label end' %}
   {% set more = {} %}
-  {% for name, loss in evalsql.needed_losses(engine, evalsql.score_losses(engine, likelihood), needs if per_class else {}).items() %}
+  {% for name, loss in evalsql.needed_losses(engine, evalsql.score_losses(engine, 'is_label', score), needs if per_class else {}).items() %}
     {% do more.update({name: 'sum((positives + negatives) * ' ~ evalsql.laid_out(loss) ~ ')'}) %}
   {% endfor %}
   {% set counts_by_row = more or 'hand_till_area' in needs or (terms and not by_cells) %}

@@ -63,10 +63,10 @@
 {% macro multiclass_losses(report, task) %}
   {% set engine, count = report.engine, task.scores | length %}
   {% set k = evalsql.number_argument('k', report.arguments.get('k'), default=2, whole=true, low=1) %}
-  {% set bounded = '(1 - ' ~ evalsql.within_unit(engine, '1 - {0}') ~ ')' %}
+  {% set bounded = '(1 - (1 - ' ~ evalsql.within(engine, 'SCORE', 0, 1).replace('SCORE', '{0}') ~ '))' %}
   {% set square = bounded ~ ' * ' ~ bounded %}
   {% set ahead = evalsql.for_each('case when score_{0} > own_score or (score_{0} = own_score and label_place > {0}) then 1 else 0 end', range(1, count + 1)) %}
-  {% set of_label = evalsql.score_losses(engine, 'case when has_scores then own_score else 0 end') %}
+  {% set of_label = evalsql.score_losses(engine, '1', 'case when has_scores then own_score else 0 end') %}
   {% set brier -%}
         case when not has_scores then 2 else {{ evalsql.in_batches(evalsql.for_each(square, task.scores)) }}
             - {{ square.format('own_score') }}

@@ -2,10 +2,16 @@
 
 {# The outcomes of a `binary_task`, with score_bin and the losses that `needs` names. #}
 {% macro binned_outcomes(report, task, needs) %}
-  {% set engine, rows = report.engine, evalsql.read_rows(report, task.reading) %}
-  {% set outcomes = evalsql.outcomes_of_rows(report, task, rows,
-      evalsql.needed_losses(engine, evalsql.score_losses(engine, evalsql.row_likelihood(task)), needs)) %}
-  {{ return(dict(outcomes, step=evalsql.step(report, 'binned', evalsql.score_bins(engine, outcomes.step, 'rank_score')))) }}
+  {% set rows = evalsql.step(report, 'binned', evalsql.score_bins(report.engine, evalsql.read_rows(report, task.reading), 'score', 'row_bin')) %}
+  {% set outcomes = evalsql.outcomes_with_losses(report, task, rows, needs, ['row_bin']) %}
+  {{ return(dict(outcomes, step=evalsql.step(report, 'worst_bins', evalsql.worst_bins(report.engine, task, outcomes.step)))) }}
+{% endmacro %}
+
+
+{# A missing score that counts as wrong is the worst there could be. #}
+{% macro worst_bins(engine, task, cells) %}
+    select *, {{ 'coalesce(row_bin, (1 - 2 * actual) * ' ~ evalsql.largest_double(engine) ~ ')' if task.missing_is_wrong else 'row_bin' }} as score_bin
+    from {{ cells }}
 {% endmacro %}
 
 

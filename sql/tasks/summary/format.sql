@@ -17,17 +17,17 @@
 {% endmacro %}
 
 
-{# `rows` with score_bin: the score's distance from 0, or above a half from 1, rounded to 11 significant binary digits.
+{# `rows` with the bin `name`: the score's distance from 0, or above a half from 1, rounded to 11 significant binary digits.
    Multiplying by 2^42 + 1 and taking the product away again rounds (Veltkamp's splitting). Unlike a logarithm it is cheap,
    and the same to the last bit on every engine. A score so large that the product could overflow is its own bin. #}
-{% macro score_bins(engine, rows, score) %}
+{% macro score_bins(engine, rows, score, name) %}
     {%- set splitter, huge = evalsql.double_literal(engine, 2 ** 42 + 1), evalsql.double_literal(engine, 2.0 ** 900) %}
     select *,
         case
             when distance is null then {{ score }}
             when {{ score }} <= 0.5e0 then distance - distance * {{ splitter }} + distance * {{ splitter }}
             else 1 - (distance - distance * {{ splitter }} + distance * {{ splitter }})
-        end as score_bin
+        end as {{ name }}
     from (
         select *, case when {{ score }} between -{{ huge }} and 0.5e0 then {{ score }}
             when {{ score }} between 0.5e0 and {{ huge }} then 1 - {{ score }} end as distance

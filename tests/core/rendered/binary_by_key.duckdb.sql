@@ -29,34 +29,50 @@ evalsql_rows as not materialized (
         evalsql_label as label,
         case when regexp_matches(typeof(evalsql_label), '^(VARCHAR|ENUM)') then hash(encode(cast(evalsql_label as varchar))) else 0 end as label_exact,
         score, is_tied, repeats as copies, case when score is not null then repeats end as mass, case
-            when score is null and lower(trim(cast(evalsql_score as varchar))) not in ('nan', '-nan')
+            when case when score is null then lower(trim(cast(evalsql_score as varchar))) not in ('nan', '-nan') end
                 then 'score "s" holds "' || (cast(evalsql_score as varchar) collate "C") || '", which is not a finite number'
         end as problem
     from evalsql_numbers
+),
+evalsql_labelled as not materialized (
+    select *, case case when not regexp_matches(typeof(label), '^(VARCHAR|ENUM)')
+            then case when typeof(label) like '%INT' or isfinite(try_cast(label as double)) then try_cast(label as double) end
+            else case lower(cast(label as varchar)) when 'false' then 0 when 'true' then 1 else try_cast(cast(label as varchar) as double) end end when 1 then 1 when 0 then 0 end as actual
+    from evalsql_rows
+),
+evalsql_cells as materialized (
+    select key_1, key_1_exact, label, label_exact, score >= cast(0.5e0 as double) as is_flagged,
+        sum(copies) as copies, sum(kept.mass) as mass,
+        sum(kept.mass * -ln(abs(1 - actual - case when score < 2.220446049250313e-16 then 2.220446049250313e-16
+            when score > 0.9999999999999998e0 then 0.9999999999999998e0
+            else score end))) as cell_log_loss_sum,
+        sum(kept.mass * (1 - abs(1 - actual - case when score < 0 then 0 when score > 1 then 1 else score end))
+            * (1 - abs(1 - actual - case when score < 0 then 0 when score > 1 then 1 else score end))) as cell_brier_sum, min(problem) as problem, min(score) as lowest_score, max(score) as highest_score
+    from evalsql_labelled as kept
+    group by key_1, key_1_exact, label, label_exact, score >= cast(0.5e0 as double), kept.mass is null
 ),
 evalsql_classes as not materialized (
     select *, case case when not regexp_matches(typeof(label), '^(VARCHAR|ENUM)')
             then case when typeof(label) like '%INT' or isfinite(try_cast(label as double)) then try_cast(label as double) end
             else case lower(cast(label as varchar)) when 'false' then 0 when 'true' then 1 else try_cast(cast(label as varchar) as double) end end when 1 then 1 when 0 then 0 end as actual,
-        case when score >= cast(0.5e0 as double) then 1 when score < cast(0.5e0 as double) then 0 end as answer
-    from evalsql_rows
+        case when is_flagged then 1 when not is_flagged then 0 end as answer
+    from evalsql_cells
 ),
 evalsql_outcomes as not materialized (
-    select *, mass * actual as positives, mass * (1 - actual) as negatives, answer as predicted, score as rank_score,
-        case when actual is not null then mass * -ln(least(greatest((1 - actual - score) * (1 - 2 * actual), 2.220446049250313e-16), 0.9999999999999998e0)) end as log_loss_sum,
-        case when actual is not null then mass * (1 - least(greatest((1 - actual - score) * (1 - 2 * actual), 0), 1)) * (1
-            - least(greatest((1 - actual - score) * (1 - 2 * actual), 0), 1)) end as brier_sum,
+    select *, mass * actual as positives, mass * (1 - actual) as negatives, answer as predicted,
+        cell_log_loss_sum as log_loss_sum,
+        cell_brier_sum as brier_sum,
         case when actual is null then case when regexp_matches(typeof(label), '^(VARCHAR|ENUM)') or
                 not (typeof(label) in ('FLOAT', 'DOUBLE') and not (isfinite(try_cast(label as double)) or isinf(try_cast(label as double))))
                 then nullif((cast(label as varchar) collate "C"), '') end end as other_label
     from evalsql_classes
 ),
-evalsql_counts as not materialized (
+evalsql_counts as materialized (
     select key_1, key_1_exact, sum(copies) as all_rows, sum(case when positives is not null then copies end) as counted_rows,
         sum(positives * predicted) as tp_mass, sum(positives * (1 - predicted)) as fn_mass,
         sum(negatives * predicted) as fp_mass, sum(negatives * (1 - predicted)) as tn_mass,
-        sum(log_loss_sum) as log_loss_sum, sum(brier_sum) as brier_sum, min(problem) as problem, min(rank_score) as lowest_score,
-        max(rank_score) as highest_score, max(other_label) as highest_other_label
+        sum(log_loss_sum) as log_loss_sum, sum(brier_sum) as brier_sum, min(problem) as problem, min(lowest_score) as lowest_score,
+        max(highest_score) as highest_score, max(other_label) as highest_other_label
     from evalsql_outcomes
     group by key_1, key_1_exact
 ),
@@ -81,6 +97,20 @@ evalsql_totals as not materialized (
         case when are_probabilities then cast(0.5e0 as double) end as threshold
     from (select *, coalesce(overall_lowest_score >= -1e-4 and overall_highest_score <= 1.0001e0, true) as are_probabilities from evalsql_checked) as checked
 ),
+evalsql_classes_2 as not materialized (
+    select *, case case when not regexp_matches(typeof(label), '^(VARCHAR|ENUM)')
+            then case when typeof(label) like '%INT' or isfinite(try_cast(label as double)) then try_cast(label as double) end
+            else case lower(cast(label as varchar)) when 'false' then 0 when 'true' then 1 else try_cast(cast(label as varchar) as double) end end when 1 then 1 when 0 then 0 end as actual,
+        case when score >= cast(0.5e0 as double) then 1 when score < cast(0.5e0 as double) then 0 end as answer
+    from evalsql_rows
+),
+evalsql_outcomes_2 as not materialized (
+    select *, mass * actual as positives, mass * (1 - actual) as negatives, answer as predicted, score as rank_score,
+        case when actual is null then case when regexp_matches(typeof(label), '^(VARCHAR|ENUM)') or
+                not (typeof(label) in ('FLOAT', 'DOUBLE') and not (isfinite(try_cast(label as double)) or isinf(try_cast(label as double))))
+                then nullif((cast(label as varchar) collate "C"), '') end end as other_label
+    from evalsql_classes_2
+),
 evalsql_spans as materialized (
     select *,
         cast(row_number() over () - 1 as integer) as group_number,
@@ -91,25 +121,25 @@ evalsql_spans as materialized (
         lowest_score / 2 as score_start, 1 / greatest(highest_score / 2 - score_start, 1e-300) as score_scale,
         sum(total_positives) over (rows unbounded preceding) - total_positives as earlier_positives,
         sum(total_negatives) over (rows unbounded preceding) - total_negatives as earlier_negatives
-    from evalsql_totals
+    from (select unnest(one_group) from (select unnest(list(each_group)) as one_group from evalsql_totals as each_group))
 ),
 evalsql_scored as not materialized (
     select scored.*, group_number, bucket, first_cell, cell_count, score_start, score_scale
-    from evalsql_outcomes as scored
+    from evalsql_outcomes_2 as scored
     inner join evalsql_spans as spans on scored.key_1 is not distinct from spans.key_1
         and scored.key_1_exact is not distinct from spans.key_1_exact
     where positives + negatives > 0
 ),
-evalsql_cells as materialized (
+evalsql_cells_2 as materialized (
     select group_number, bucket, rank_score,
-        sqrt(sqrt(least(greatest(rank_score / 2 - score_start, 0) * score_scale, 1))) as height,
+        (rank_score * 0.5e0 - score_start) * score_scale as share, sqrt(sqrt(case when share < 0 then 0 when share > 1 then 1 else share end)) as height,
         (first_cell + cast((1 - height) * (cell_count - 1) as integer)) * 2 + cast(positives = 0 as integer) as sort_key
     from evalsql_scored where not is_tied
 ),
 evalsql_placed as not materialized (
     select *, row_number() over () as place,
         lag(sort_key) over () as key_before, lead(sort_key) over () as key_after
-    from (select bucket, sort_key from evalsql_cells order by bucket asc, sort_key asc)
+    from (select bucket, sort_key from evalsql_cells_2 order by bucket asc, sort_key asc)
 ),
 evalsql_placed_positives as materialized (
     select bucket, sort_key >> 1 as cell, 1 as positives,
@@ -130,23 +160,23 @@ evalsql_shared_cells as materialized (
     from evalsql_within_group where shares_cell
     group by group_number, cell
 ),
-evalsql_shared_steps as not materialized (
+evalsql_shared_steps as materialized (
     select group_number, sum(mass * (1 - (sort_key & 1))) as positives, positives as positives_tied, sum(mass * (sort_key & 1)) as negatives_tied,
         positives_above + sum(positives) over by_score as positives_so_far,
         negatives_above + sum(negatives_tied) over by_score as negatives_so_far
-    from (select *, sort_key >> 1 as cell, 1e0 as mass from evalsql_cells)
+    from (select *, sort_key >> 1 as cell, 1e0 as mass from evalsql_cells_2)
     inner join evalsql_shared_cells using (group_number, cell)
     group by group_number, cell, rank_score, positives_above, negatives_above
     window by_score as (partition by group_number, cell order by rank_score desc rows unbounded preceding)
 ),
-evalsql_tied_steps as not materialized (
+evalsql_tied_steps as materialized (
     select group_number, cast(sum(scored.positives) as double) as positives_tied, cast(sum(negatives) as double) as negatives_tied,
         positives_tied as positives, sum(positives_tied) over by_score as positives_so_far, sum(negatives_tied) over by_score as negatives_so_far
     from evalsql_scored as scored where is_tied
     group by group_number, rank_score
     window by_score as (partition by group_number order by rank_score desc rows unbounded preceding)
 ),
-evalsql_areas as not materialized (
+evalsql_areas as materialized (
     select group_number,
         sum(positives * (negatives_so_far - negatives_tied / 2)) as misordered_pairs,
         sum(positives * (positives_so_far / nullif(positives_so_far + negatives_so_far, 0))) as precision_sum,

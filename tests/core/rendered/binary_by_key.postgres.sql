@@ -13,7 +13,7 @@ evalsql_numbers as (
 evalsql_rows as (
     select evalsql_key_1 as key_1, evalsql_label as label, cast(evalsql_label as text) collate "C" as label_exact, score, 1 as copies,
         case when score is not null then 1 end as mass, case
-            when score is null and lower(trim(cast(evalsql_score as text) collate "C")) not in ('nan', '-nan')
+            when case when score is null then lower(trim(cast(evalsql_score as text) collate "C")) not in ('nan', '-nan') end
                 then 'score "s" holds "' || cast(evalsql_score as text) collate "C" || '", which is not a finite number'
         end as problem
     from evalsql_numbers
@@ -26,9 +26,8 @@ evalsql_classes as (
 ),
 evalsql_outcomes as (
     select *, mass * actual as positives, mass * (1 - actual) as negatives, answer as predicted, score as rank_score,
-        case when actual is not null then mass * -ln(least(greatest((1 - actual - score) * (1 - 2 * actual), 2.220446049250313e-16::float8), 0.9999999999999998e0::float8)) end as log_loss_sum,
-        case when actual is not null then mass * (1 - least(greatest((1 - actual - score) * (1 - 2 * actual), 0), 1)) * (1
-            - least(greatest((1 - actual - score) * (1 - 2 * actual), 0), 1)) end as brier_sum,
+        mass * -ln(abs(1 - actual - least(greatest(score, 2.220446049250313e-16::float8), 0.9999999999999998e0::float8))) as log_loss_sum,
+        mass * (1 - abs(1 - actual - least(greatest(score, 0), 1))) * (1 - abs(1 - actual - least(greatest(score, 0), 1))) as brier_sum,
         case when actual is null then case when pg_typeof(label) not in ('float8', 'int4', 'float4', 'int8', 'int2', 'numeric', 'bool') or
                 not (lower(cast(label as text) collate "C") in ('nan', '-nan'))
                 then nullif(cast(label as text) collate "C", '') end end as other_label

@@ -144,8 +144,8 @@ evalsql_overall as (
 evalsql_checked as (
     select * from (
         select *, coalesce(overall_problem, case
-            when overall_lowest_label_list = 1 then 'label "y" holds lists or structs, not classes; for tags use multilabel_metrics, or take one value with an expr'
-            when overall_lowest_predicted_list = 1 then 'prediction "p" holds lists or structs, not classes; for tags use multilabel_metrics, or take one value with an expr'
+            when overall_lowest_label_list = 1 then 'label "y" holds lists or structs, not classes; take one value with an expr. For tags there is no multilabel_metrics yet'
+            when overall_lowest_predicted_list = 1 then 'prediction "p" holds lists or structs, not classes; take one value with an expr. For tags there is no multilabel_metrics yet'
             when overall_highest_bytes is not null then 'the class "' || overall_highest_bytes || '" is stored as bytes; decode it to text with an expr'
             when overall_highest_strays > case when overall_highest_known_fraction is null then 0 else 1000 end
                 then 'prediction "p" looks like scores, not classes: it holds ' || overall_highest_stray_fraction ||

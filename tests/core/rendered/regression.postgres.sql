@@ -17,9 +17,9 @@ evalsql_numbers as (
 ),
 evalsql_rows as (
     select label, prediction, 1 as copies, case when label is not null and prediction is not null then 1 end as mass, case
-            when label is null and lower(trim(cast(evalsql_label as text) collate "C")) not in ('nan', '-nan')
+            when case when label is null then lower(trim(cast(evalsql_label as text) collate "C")) not in ('nan', '-nan') end
                 then 'label "y" holds "' || cast(evalsql_label as text) collate "C" || '", which is not a finite number within the limit of 1e50'
-            when prediction is null and lower(trim(cast(evalsql_prediction as text) collate "C")) not in ('nan', '-nan')
+            when case when prediction is null then lower(trim(cast(evalsql_prediction as text) collate "C")) not in ('nan', '-nan') end
                 then 'prediction "p" holds "' || cast(evalsql_prediction as text) collate "C" ||
                 '", which is not a finite number within the limit of 1e50'
         end as problem
