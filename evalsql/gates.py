@@ -73,7 +73,9 @@ def _judged(
         used[column] = [repr(row[column]) if column in (cells_of or ()) else row[column] for row in rows]
         return column
 
-    source = SimpleNamespace(sql=_TABLE, find_column=use, columns=result.columns, arguments=result.arguments)
+    source = SimpleNamespace(
+        sql=_TABLE, find_column=use, columns=result.columns, report=result.report, arguments=result.arguments
+    )
     sql = macros().gate_failures(source, conditions, cells_of)
     connection = embedded()
     with connection.temporary(_TABLE, select_lists(used)):

@@ -44,7 +44,6 @@
     'stored_hint': 'materialized ',
     'unstored_hint': 'not materialized ',
     'stores_groups': true,
-    'has_stable_variance': true,
     'ranking': 'cells',
   }) }}
 {% endmacro %}

@@ -76,7 +76,6 @@
     'stored_hint': '',
     'unstored_hint': '',
     'stores_groups': false,
-    'has_stable_variance': false,
     'source_fence': '',
     'fence': '',
     'aliases_shadow_columns': false,

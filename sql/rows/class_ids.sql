@@ -52,16 +52,21 @@
 {%- endmacro %}
 
 
-{# 1 if the class `name` is written as engines write a list or a struct. One such name may be a word like [MASK], but a
-   column of nothing else holds no classes. #}
-{% macro is_list(name) -%}
-        case when {{ name }} like '[%]' or {{ name }} like '{{ "{" }}%}' then 1 when {{ name }} is not null then 0 end
+{# How much the class `name` looks like a list or a struct as text: 2 for one of several values or none, 1 for a single one,
+   which may as well be a word like [MASK], and otherwise 0. #}
+{% macro listness(name) -%}
+        case
+            when {{ name }} like '[%,%]' or {{ name }} like '(%,%)' or {{ name }} like '{{ "{" }}%,%}'
+                or {{ name }} like '[% %]' or {{ name }} = '[]' then 2
+            when {{ name }} like '[%]' or {{ name }} like '{{ "{" }}%}' then 1
+            when {{ name }} is not null then 0
+        end
 {%- endmacro %}
 
 
-{% macro list_problem(engine, lowest_is_list, title) %}
-  {{ return(evalsql.problem_when(engine, lowest_is_list ~ ' = 1', title,
-      ' holds lists or structs, not classes; take one value with an expr. For tags there is no multilabel_metrics yet')) }}
+{% macro list_problem(engine, condition, title, can_list=false) %}
+  {{ return(evalsql.problem_when(engine, condition, title, ' holds lists or structs, not classes; take one value with an expr'
+      ~ (', or if they are names, list them in classes' if can_list else '') ~ '. For tags there is no multilabel_metrics yet')) }}
 {% endmacro %}
 
 

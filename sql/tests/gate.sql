@@ -1,6 +1,6 @@
 {# A select over a report's output with a row for each rule that a row breaks: the row's own columns, then failed_metric,
    failed_value and failed_rule. It is empty if the gate holds.
-     source      may have `columns`, their names, and `arguments`, the report's
+     source      may have `columns`, their names, and the `report` and the `arguments` that made it
      conditions  see `gate_conditions`
      cells_of    where rows are cells or bins, whose `n` is only their own: the keys of their group #}
 {% macro gate_failures(source, conditions, cells_of=none) %}
@@ -18,10 +18,11 @@
   {% set gate, conditions = evalsql.start_gate(source), evalsql.gate_conditions(conditions) %}
   {% set undefined = [] %}
   {% for name in conditions.at_least | list + conditions.at_most | list %}
-    {% do undefined.append(evalsql.gated_number(gate, name) ~ ' is null') %}
+    {% do undefined.append(evalsql.point_value(gate, name) ~ ' is null') %}
   {% endfor %}
   {% do undefined.append(evalsql.gated_number(gate, 'difference') ~ ' is null and ' ~ evalsql.is_gated_metric(gate, conditions)) if conditions.not_worse %}
-  {{ return('select count(*) as skipped from ' ~ evalsql.table_sql(gate.engine, source) ~ '\nwhere ' ~ (undefined | join('\n    or ') or '1 = 0')) }}
+  {{ return('select count(*) as skipped from ' ~ evalsql.table_sql(gate.engine, source) ~ '\nwhere ' ~ evalsql.gated_number(gate, 'n_missing')
+      ~ ' = 0 and (' ~ (undefined | join('\n    or ') or '1 = 0') ~ ')') }}
 {% endmacro %}
 
 
@@ -83,7 +84,8 @@
       {% set value = evalsql.gated_number(gate, name) %}
       {% set is_met = engine.is_within.format(value, evalsql.double_literal(engine, low), evalsql.double_literal(engine, high)) %}
       {% do rules.append({'metric': name, 'value': value, 'wording': 'must be ' ~ side.replace('_', ' ') ~ ' ' ~ bound,
-          'broken_if': [n ~ ' > 0'] + evalsql.unless_skipped(conditions, value) + ['not coalesce(' ~ is_met ~ ', false)']}) %}
+          'broken_if': [n ~ ' > 0'] + evalsql.unless_skipped(gate, conditions, evalsql.point_value(gate, name) if conditions.skip_undefined else value)
+              + ['not coalesce(' ~ is_met ~ ', false)']}) %}
     {% endfor %}
   {% endfor %}
   {{ return(rules + (evalsql.not_worse_rules(gate, conditions, n) if conditions.not_worse else [])) }}
@@ -105,25 +107,35 @@
 {% endmacro %}
 
 
-{# Further `broken_if` of a rule on `value`. Where it is NULL in every row, skipping would leave no evidence. #}
-{% macro unless_skipped(conditions, value) %}
-  {{ return(['case when ' ~ value ~ ' is null then count(' ~ value ~ ') over () else 0 end = 0'] if conditions.skip_undefined else []) }}
+{# Further `broken_if` of a rule on `value`. A NULL is not skipped where missing rows may be its cause, nor where no row has a value. #}
+{% macro unless_skipped(gate, conditions, value) %}
+  {% set is_undefined = value ~ ' is null and ' ~ evalsql.gated_number(gate, 'n_missing') ~ ' = 0' %}
+  {{ return(['case when ' ~ is_undefined ~ '\n                then count(' ~ value ~ ') over () else 0 end = 0'] if conditions.skip_undefined else []) }}
+{% endmacro %}
+
+
+{# The metric itself, for an end of its interval: a value that has no interval is not undefined. #}
+{% macro point_value(gate, name) %}
+  {% set metric = modules.re.sub('_(low|high)$', '', name) %}
+  {% set is_there = not gate.columns or evalsql.gated_column(gate.columns, metric, gate.source.report).lower() in gate.columns %}
+  {{ return(evalsql.gated_number(gate, metric if is_there else name)) }}
 {% endmacro %}
 
 
 {% macro gated_number(gate, name) %}
-  {{ return(gate.engine.double.format(evalsql.column_sql(gate.engine, gate.source, 'a gate', evalsql.gated_column(gate.columns, name), 'number'))) }}
+  {{ return(gate.engine.double.format(evalsql.column_sql(gate.engine, gate.source, 'a gate', evalsql.gated_column(gate.columns, name, gate.source.report), 'number'))) }}
 {% endmacro %}
 
 
-{# The one of `columns` that holds the metric `name`, where they have it under another of its names. #}
-{% macro gated_column(columns, name) %}
-  {% if not columns or name.lower() in columns %}
+{# The one of `columns` that holds the metric `name`, where they have it under another of its names. What
+   "coverage" means depends on the report. #}
+{% macro gated_column(columns, name, report) %}
+  {% if not columns or name.lower() in columns or (name.lower() == 'coverage' and not report) %}
     {{ return(name) }}
   {% endif %}
   {% set metric = modules.re.sub('_(low|high)$', '', name.lower()) %}
-  {% for report in evalsql.gated_reports() %}
-    {% for own, entry in evalsql.catalogue(report).items() if metric in [own] + entry.get('aliases', []) %}
+  {% for candidate in ([report] if report else evalsql.gated_reports() | list) %}
+    {% for own, entry in evalsql.catalogue(candidate).items() if metric in [own] + entry.get('aliases', []) %}
       {% for spelling in [own] + entry.get('aliases', []) if spelling ~ name.lower()[metric | length:] in columns %}
         {{ return(spelling ~ name.lower()[metric | length:]) }}
       {% endfor %}

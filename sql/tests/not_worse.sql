@@ -25,22 +25,23 @@
   {% set applies = [n ~ ' > 0', evalsql.is_gated_metric(gate, conditions)] %}
   {% set significance = evalsql.double_literal(engine, conditions.significance) %}
   {% set fewest = evalsql.fewest_rows_to_test(conditions.significance) %}
-  {% set of_one_class = [] %}
-  {% for name, entry in evalsql.compare_models_catalogue().items() if entry.test == 'McNemar' and 'multiclass' not in entry.tasks %}
-    {% do of_one_class.extend([name] + entry.get('aliases', [])) %}
+  {% set of_all_rows, of_one_class = [], [] %}
+  {% for name, entry in evalsql.compare_models_catalogue().items() if entry.range == [0, 1] %}
+    {% do (of_all_rows if 'multiclass' in entry.tasks or entry.test == 'paired t' else of_one_class).extend([name] + entry.get('aliases', [])) %}
   {% endfor %}
+  {% set much = 'case when ' ~ evalsql.is_among(metric, of_one_class) ~ '\n                    then ' ~ evalsql.double_literal(engine, 0.999999 / (fewest - 1))
+      ~ ' when ' ~ evalsql.is_among(metric, of_all_rows) ~ ' then 0.5e0 end' %}
   {{ return(rules + [
       {'metric': 'difference', 'value': difference,
        'wording': 'the candidate is significantly worse (p_value below ' ~ conditions.significance ~ ')',
        'broken_if': applies + [gain ~ ' < 0', p_value ~ ' < ' ~ significance]},
       {'metric': 'p_value', 'value': p_value, 'wording': 'not_worse needs a difference that could be tested',
-       'broken_if': applies + evalsql.unless_skipped(conditions, 'case when ' ~ applies[1] ~ ' then ' ~ difference ~ ' end')
+       'broken_if': applies + evalsql.unless_skipped(gate, conditions, 'case when ' ~ applies[1] ~ ' then ' ~ difference ~ ' end')
            + [p_value ~ ' is null or ' ~ gain ~ ' is null']},
       {'metric': 'n', 'value': n, 'wording': 'not_worse needs at least ' ~ fewest ~ ' rows: these are too few for any outcome to be significant',
        'broken_if': applies + [n ~ ' < ' ~ fewest]},
-      {'metric': 'difference', 'value': difference, 'wording': 'the candidate is much worse, in a class with too few rows to be significant',
-       'broken_if': applies + [n ~ ' >= ' ~ fewest, evalsql.is_among(metric, of_one_class), p_value ~ ' >= ' ~ significance,
-           gain ~ ' * ' ~ (fewest - 1) ~ ' < -0.999999e0']},
+      {'metric': 'difference', 'value': difference, 'wording': 'the candidate is much worse, with too few rows in a class, or too uneven weights, to be significant',
+       'broken_if': applies + [n ~ ' >= ' ~ fewest, p_value ~ ' >= ' ~ significance, gain ~ ' <= -' ~ much]},
   ]) }}
 {% endmacro %}
 

@@ -172,7 +172,11 @@ def test_not_worse_needs_enough_rows_to_fail_on():
         assert "too few for any outcome to be significant" in line
     rare = {"y": [1] * 4 + [0] * 200, "right": [1] * 4 + [0] * 200, "blind": [0] * 204}
     (line,) = failures(compare_models(rare, label="y", prediction=["right", "blind"], metrics="all"), not_worse="tpr")
-    assert "a class with too few rows" in line
+    assert "too few rows in a class" in line
+    scored = {"y": [1] * 5 + [0] * 50, "a": [0.9] * 5 + [0.1] * 50, "b": [0.01] * 5 + [0.1] * 50}
+    assert failures(compare_models(scored, label="y", score=["a", "b"], metrics="auc"), not_worse="auc")
+    uneven = {"y": [1, 0] * 50, "a": [1, 0] * 50, "b": [0, 1] * 50, "w": [100] + [1] * 99}
+    assert failures(compare_models(uneven, label="y", prediction=["a", "b"], weight="w"), not_worse="all")
 
 
 def test_skip_undefined_passes_over_groups_but_never_over_all():
@@ -187,6 +191,23 @@ def test_skip_undefined_passes_over_groups_but_never_over_all():
         assert failures(binary_metrics(GROUPS, **CLASSES, where="y = 0"), at_least={"recall": 0}, skip_undefined=True)
 
 
+def test_skip_undefined_skips_no_value_that_is_only_unknown():
+    table = {"g": ["good"] * 40 + ["bad"] * 30, "y": [1, 0] * 35, "p": [1, 0] * 20 + [0, 1] * 14 + [0, None]}
+    result = binary_metrics(table, **CLASSES, by="g", min_n=30)
+    assert failures(result, at_least={"accuracy": 0.9}, skip_undefined=True)
+    errors = {"g": list("aabb"), "y": [0.0] * 4, "p": [0.1, 0.11, 100.0, 100.0]}
+    result = evalsql.regression_metrics(errors, **CLASSES, by="g", ci=0.9)
+    assert failures(result, at_most={"mae_high": 1}, skip_undefined=True) == [
+        "g = b: mae_high is NULL; must be at most 1"
+    ]
+
+
+def test_coverage_is_an_alias_only_for_classifiers():
+    binary_metrics(GROUPS, **CLASSES, metrics="all").check(at_least={"coverage": 0.9})
+    with pytest.raises(EvalSQLError, match="no column 'coverage'"):
+        evalsql.regression_metrics(GROUPS, **CLASSES, metrics="all").check(at_least={"coverage": 0.9})
+
+
 def test_a_query_with_no_results_is_missing():
     ranked = {"query_id": "q", "item": "i", "relevance": "r", "score": "s", "metrics": "mrr"}
     results, judgments = {"q": [1], "i": [1], "s": [0.5]}, {"q": [1, 2], "i": [1, 1], "r": [1, 1]}
@@ -196,6 +217,8 @@ def test_a_query_with_no_results_is_missing():
             "share of queries without results is 0.5000; must be at most 0.05 (max_missing)"
         ]
         result.check(at_least={"mrr": 0.5}, max_missing=0.5)
+        each = evalsql.ranking_metrics(results, judgments=judgments, **ranked, unanswered=unanswered, per_query=True)
+        assert all(line.startswith("q = 2:") for line in failures(each, at_least={"mrr": 0.5}))
 
 
 def test_every_report_but_the_summary_can_be_gated():

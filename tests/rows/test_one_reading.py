@@ -76,8 +76,8 @@ def test_the_view_does_change(engine, changing):
 def test_a_view_that_chooses_rows_anew_on_each_thread(view):
     con = duckdb.connect(config={"threads": 4})
     con.execute(
-        "create table tied as select i % 150000 as id, 1 as day, id % 200 as g, hash(i) % 2 as y, (y + i / 1e6) / 2 as s "
-        f"from range(300000) r(i); create view chosen as {view}"
+        "create table tied as select i % 150000 as id, 1 as day, id % 200 as g, hash(i) % 2 as y, "
+        f"(y + i / 1e6) / 2 as s from range(300000) r(i); create view chosen as {view}"
     )
     rows = evalsql.binary_metrics("chosen", label="y", score="s", by="g", con=con).rows()
     assert {(row["roc_auc"], row["average_precision"]) for row in rows} == {(1, 1)}

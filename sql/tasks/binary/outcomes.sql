@@ -72,7 +72,7 @@
         {%- for name, sql in totals.items() %},
         sum(kept.mass * {{ sql }}) as {{ name }}
         {%- endfor %}
-        {{- ', ' ~ evalsql.in_lines(evalsql.carried(facts, from_rows=true)) }}
+        {{- (',\n        ' if totals else ', ') ~ evalsql.in_lines(evalsql.carried(facts, from_rows=true)) }}
     from {{ rows }} as kept
     {{- evalsql.group_by(columns + answer + (['kept.mass is null'] if task.reading.numbers else [])) }}
 {% endmacro %}

@@ -13,7 +13,8 @@
   {% set margins = evalsql.step(report, 'margins', evalsql.contingency_margins(report, counted)) %}
   {% set titles = evalsql.input_titles(reading) %}
   {{ return(evalsql.checked(report, evalsql.step(report, 'groups', evalsql.clustering_sums(report, margins)),
-      evalsql.facts_again(['problem', 'lowest_label_list']), [evalsql.list_problem(engine, 'overall_lowest_label_list', titles.label)])) }}
+      evalsql.facts_again(['problem', 'lowest_list', 'highest_list']),
+      [evalsql.list_problem(engine, 'overall_lowest_list > 0 and overall_highest_list = 2', titles.label)])) }}
 {% endmacro %}
 
 
@@ -29,8 +30,9 @@
     select *,
         case when {{ evalsql.has_class(engine, 'label') }}
             and {{ evalsql.has_class(engine, 'cluster_id') }}
-            then {{ engine.double.format('mass') }} end as counted_mass
-    from {{ cells }}{{ engine.fence }}
+            then {{ engine.double.format('mass') }} end as counted_mass,
+        {{ evalsql.listness('label_text') }} as listness
+    from (select *, nullif({{ engine.plain_text.format('label') }}, '') as label_text from {{ cells }}) as cells{{ engine.fence }}
 {% endmacro %}
 
 
@@ -61,8 +63,7 @@
 {# tp, fp, fn and tn count each pair of two different rows twice, at the product of their weights. #}
 {% macro clustering_sums(report, cells) %}
     select{{ evalsql.leading(report.group_keys) }} min(problem) as problem,
-        min(case when counted_mass is not null
-            then {{ evalsql.laid_out(evalsql.is_list(report.engine.plain_text.format('label'))) }} end) as lowest_label_list,
+        min(listness) as lowest_list, max(listness) as highest_list,
         {{ evalsql.total(report.engine, 'case when counted_mass is not null then copies end') }} as n,
         {{ evalsql.total(report.engine, 'case when counted_mass is null then copies end') }} as n_missing,
         sum(cell_mass * cell_mass - mass_squares) as tp,

@@ -9,22 +9,24 @@
   {% set traits = evalsql.step(report, 'class_traits', evalsql.class_traits(engine, counts, is_known)) %}
   {% set compared = evalsql.step(report, 'spellings', evalsql.other_spellings(engine, traits, keys)) %}
   {% set facts = {
-      'lowest_label_list': 'case when label_rows > 0 then is_list end',
-      'lowest_predicted_list': 'case when predicted_rows > 0 then is_list end',
+      'lowest_label_list': 'case when label_rows > 0 then listness end',
+      'lowest_predicted_list': 'case when predicted_rows > 0 then listness end',
+      'highest_list': 'listness',
       'highest_bytes': 'case when ' ~ evalsql.has_escaped_bytes(engine, 'class_name') ~ ' then class_name end',
       'highest_known_fraction': 'case when label_rows > 0 then fraction end',
       'highest_stray_fraction': 'case when label_rows = 0 then fraction end',
       'highest_strays': 'strays',
       'highest_in_common': "case when predicted_rows > 0 and class_id <> '' then is_ever_known end",
       'lowest_prediction': 'case when predicted_rows > 0 then class_name end',
-      'highest_respelled': 'case when is_ever_known = 0 and number is not null and as_a_label is not null then class_name end'} %}
+      'highest_respelled': 'case when is_ever_known = 0 and number = floor(number) and as_a_label is not null then class_name end'} %}
   {{ return({'step': compared, 'facts': facts, 'problems': evalsql.doubt_problems(report, titles)}) }}
 {% endmacro %}
 
 
 {# A code such as 12e345 is no number, and would overflow. #}
 {% macro class_traits(engine, counts, is_known) %}
-    select *, {{ evalsql.is_list('class_name') }} as is_list,
+    select *,
+        {{ evalsql.listness('class_name') }} as listness,
         case when class_name like '%.%' or lower(class_name) not like '%e%'
             then {{ engine.text_number.format('class_name') }} end as number,
         max(case when {{ is_known }} then 1 else 0 end) {{ evalsql.over(engine, ['class_id']) }} as is_ever_known
@@ -32,6 +34,7 @@
 {% endmacro %}
 
 
+{# Only whole numbers count as respelled, since 1.1 and 1.10 may be two versions. #}
 {% macro other_spellings(engine, traits, keys) %}
     select *, case when number <> floor(number) then class_name end as fraction,
         count(case when label_rows = 0 and number <> floor(number) then 1 end) {{ evalsql.over(engine, keys) }} as strays,
@@ -45,8 +48,8 @@
   {% set engine, can_list = report.engine, 'classes' in report.arguments %}
   {% set as_scores = ['score'] if 'score' in report.arguments else [] %}
   {{ return([
-    evalsql.list_problem(engine, 'overall_lowest_label_list', titles.label),
-    evalsql.list_problem(engine, 'overall_lowest_predicted_list', titles.prediction),
+    evalsql.list_problem(engine, 'overall_lowest_label_list > 0 and (overall_highest_list = 2 or overall_lowest_predicted_list = 0)', titles.label, can_list),
+    evalsql.list_problem(engine, 'overall_lowest_predicted_list > 0 and overall_lowest_label_list = 0', titles.prediction, can_list),
     evalsql.problem_when(engine, 'overall_highest_bytes is not null', 'the class', ' "{}" is stored as bytes; decode it to text with an expr', ['overall_highest_bytes']),
     evalsql.problem_when(engine, 'overall_highest_strays > case when overall_highest_known_fraction is null then 0 else 1000 end', titles.prediction,
         ' looks like scores, not classes: it holds {}. ' ~ ('Pass scores as ' ~ (as_scores + ['scores']) | join(' or ') ~ ', or list the classes in classes'

@@ -36,8 +36,7 @@
     {% do evalsql.refuse(argument ~ ' lists the class "' ~ class.name ~ '" twice') if class.identity in texts %}
     {% do names.append(class.name) %}
     {% do texts.update({class.identity: true}) %}
-    {# A code such as 007 is no number. #}
-    {% do numbers.update({class.number | string: class.number}) if class.number is not none and not modules.re.match('[+]|-?0[0-9]', class.identity) %}
+    {% do numbers.update({class.number | string: class.number}) if class.number is not none %}
   {% endfor %}
   {% set by_number = numbers | length == names | length %}
   {{ return({'names': names, 'by_number': by_number, 'identities': (numbers.values() if by_number else texts) | list}) }}

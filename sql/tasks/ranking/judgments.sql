@@ -7,7 +7,8 @@
   {% set results = evalsql.sliced(report, evalsql.ranking_rows(report, task, of_results, stored=keys | length > 0)) %}
   {% set judgments = evalsql.ranking_rows(report, task, evalsql.ranking_reading(report, arguments.judgments, none, arguments.relevance), stored=true) %}
   {% set both = evalsql.step(report, 'results_and_judgments', evalsql.results_and_judgments(report, task, results, judgments)) %}
-  {{ return(evalsql.step(report, 'matched', evalsql.matched_items(report, task, both), stored)) }}
+  {% set named = evalsql.step(report, 'plain_items', evalsql.plain_items(report.engine, both)) %}
+  {{ return(evalsql.step(report, 'matched', evalsql.matched_items(report, task, named), stored)) }}
 {% endmacro %}
 
 
@@ -16,7 +17,7 @@
     {%- set engine, factors = report.engine, task.factors.values() | list %}
     select {{ evalsql.in_lines(task.query_keys) }}, 1 as is_result, is_complete, item_problem, copies, score, grade
         {{- evalsql.trailing(evalsql.for_each(engine.double.format('null') ~ ' as {0}', factors)) }},
-        {{ evalsql.class_name(engine, 'item') }} as item_name
+        {{ evalsql.class_name(engine, 'item') }} as item_text
     from {{ results }}
     union all
     select {{ evalsql.in_lines(task.query_keys) }}, 0, is_complete, item_problem, copies, score, grade{{ evalsql.trailing(factors) }},
@@ -25,6 +26,15 @@
     {%- if report.group_keys %}
     cross join (select distinct {{ evalsql.in_lines(report.group_keys) }} from {{ results }}) as result_groups
     {%- endif %}
+{% endmacro %}
+
+
+{# An id that has been through a column of floats is written 7.0. #}
+{% macro plain_items(engine, both) %}
+    select *,
+        case when case when item_text like '%.0' then {{ engine.text_number.format('item_text') }} end is not null
+            then replace(item_text, '.0', '') else item_text end as item_name
+    from {{ both }}
 {% endmacro %}
 
 

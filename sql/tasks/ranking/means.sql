@@ -9,7 +9,7 @@
   {% if not task.per_query %}
     {{ return(evalsql.checked(report, groups, facts, problems)) }}
   {% endif %}
-  {% set shown = valued ~ ' where is_asked * is_scored = 1' if has_judgments else valued %}
+  {% set shown = valued ~ ' where is_asked = 1 and (is_scored = 1 or relevant > 0)' if has_judgments else valued %}
   {% set each = evalsql.step(report, 'each_query', evalsql.mean_of_queries(report, shown, task.query_keys, values)) %}
   {{ return(evalsql.step(report, 'checked_queries', evalsql.queries_beside_verdict(engine, each, evalsql.verdict(report, groups, facts, problems)))) }}
 {% endmacro %}

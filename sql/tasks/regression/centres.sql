@@ -14,17 +14,6 @@
 {% endmacro %}
 
 
-{# {name: its aggregate}, where the engine's own keep their digits and every row weighs the same. They are slower
-   than sums, but spare groups a second pass. #}
-{% macro variations_by_engine(pairs) %}
-  {% set aggregates = {} %}
-  {% for name, (one, other) in pairs.items() %}
-    {% do aggregates.update({name: 'count(residual) * ' ~ ('var_pop(' ~ one if one == other else 'covar_pop(' ~ one ~ ', ' ~ other) ~ ')'}) %}
-  {% endfor %}
-  {{ return(aggregates) }}
-{% endmacro %}
-
-
 {# `rows` with X_centre for each of `variables`, the same in all rows of a group. #}
 {% macro with_centres(report, rows, keys, variables) %}
   {% if not variables %}

@@ -5,8 +5,6 @@
   {% set rows = evalsql.step(report, 'residuals', evalsql.residuals(report, evalsql.read_rows(report, reading))) %}
   {% set losses = evalsql.needed_losses(engine, evalsql.regression_losses(engine, 'y', 'p', 'residual', arguments.quantile), needs) %}
   {% set pairs = evalsql.variations_wanted(needs) %}
-  {% set by_engine = engine.has_stable_variance and report.row_keys and not evalsql.given_among(arguments, ['weight', 'count', 'slices']) %}
-  {% set variations, pairs = (evalsql.variations_by_engine(pairs), {}) if by_engine else ({}, pairs) %}
   {% set variables = pairs.values() | sum(start=[]) | unique | list %}
 
   {# Ranks belong to a group, so their rows are sliced first; sums are sliced afterwards, when they are few. #}
@@ -15,7 +13,7 @@
   {% set rows = evalsql.sliced(report, rows) if is_ranked else rows %}
   {% set centred = evalsql.with_centres(report, rows, keys, variables) %}
   {% set ranked, rank_sums = evalsql.with_regression_ranks(report, centred, rows, needs) %}
-  {% set sums = evalsql.step(report, 'sums', evalsql.regression_sums(report, ranked, keys, losses, pairs, variables, dict(rank_sums, **variations))) %}
+  {% set sums = evalsql.step(report, 'sums', evalsql.regression_sums(report, ranked, keys, losses, pairs, variables, rank_sums)) %}
   {% if report.slices and not is_ranked %}
     {% set shifted = evalsql.step(report, 'shifted', evalsql.centre_shifts(report, evalsql.sliced(report, sums), variables)) %}
     {% set sums = evalsql.step(report, 'sliced_sums', evalsql.merged_regression_sums(report, shifted, losses, pairs, variables)) %}
@@ -37,7 +35,7 @@
 
 
 {# A loss with a domain also counts the rows that lie inside it. #}
-{% macro regression_sums(report, rows, keys, losses, pairs, variables, more) %}
+{% macro regression_sums(report, rows, keys, losses, pairs, variables, rank_sums) %}
     {%- set engine = report.engine %}
     select{{ evalsql.leading(keys) }} min(problem) as problem,
         sum(copies) as all_rows, sum(case when mass is not null then copies end) as counted_rows, count(residual) as measured_rows,
@@ -56,7 +54,7 @@
         {%- for name, (one, other) in pairs.items() %},
         sum(mass * {{ evalsql.laid_out(evalsql.multiplied(engine, '(' ~ one ~ ' - ' ~ one ~ '_centre)', '(' ~ other ~ ' - ' ~ other ~ '_centre)')) }}) as {{ name }}_products
         {%- endfor %}
-        {%- for name, sql in more.items() %},
+        {%- for name, sql in rank_sums.items() %},
         {{ sql }} as {{ name }}
         {%- endfor %}
     from {{ rows }}{{ evalsql.group_by(keys) }}

@@ -47,7 +47,8 @@ evalsql_cells as materialized (
             when score > 0.9999999999999998e0 then 0.9999999999999998e0
             else score end))) as cell_log_loss_sum,
         sum(kept.mass * (1 - abs(1 - actual - case when score < 0 then 0 when score > 1 then 1 else score end))
-            * (1 - abs(1 - actual - case when score < 0 then 0 when score > 1 then 1 else score end))) as cell_brier_sum, min(problem) as problem, min(score) as lowest_score, max(score) as highest_score
+            * (1 - abs(1 - actual - case when score < 0 then 0 when score > 1 then 1 else score end))) as cell_brier_sum,
+        min(problem) as problem, min(score) as lowest_score, max(score) as highest_score
     from evalsql_labelled as kept
     group by key_1, key_1_exact, label, label_exact, score >= cast(0.5e0 as double), kept.mass is null
 ),

@@ -117,7 +117,13 @@ evalsql_against_rest as (
     from evalsql_margins
 ),
 evalsql_class_traits as (
-    select *, case when class_name like '[%]' or class_name like '{%}' then 1 when class_name is not null then 0 end as is_list,
+    select *,
+        case
+            when class_name like '[%,%]' or class_name like '(%,%)' or class_name like '{%,%}'
+                or class_name like '[% %]' or class_name = '[]' then 2
+            when class_name like '[%]' or class_name like '{%}' then 1
+            when class_name is not null then 0
+        end as listness,
         case when class_name like '%.%' or lower(class_name) not like '%e%'
             then safe_cast(class_name as float64) end as number,
         max(case when label_rows > 0 then 1 else 0 end) over (partition by to_json_string(class_id)) as is_ever_known
@@ -130,22 +136,25 @@ evalsql_spellings as (
     from evalsql_class_traits
 ),
 evalsql_overall as (
-    select *, min(problem) over () as overall_problem, min(case when label_rows > 0 then is_list end) over () as overall_lowest_label_list,
-        min(case when predicted_rows > 0 then is_list end) over () as overall_lowest_predicted_list,
+    select *, min(problem) over () as overall_problem, min(case when label_rows > 0 then listness end) over () as overall_lowest_label_list,
+        min(case when predicted_rows > 0 then listness end) over () as overall_lowest_predicted_list,
+        max(listness) over () as overall_highest_list,
         max(case when replace(class_name, '\\x', '') <> class_name then class_name end) over () as overall_highest_bytes,
         max(case when label_rows > 0 then fraction end) over () as overall_highest_known_fraction,
         max(case when label_rows = 0 then fraction end) over () as overall_highest_stray_fraction,
         max(strays) over () as overall_highest_strays,
         max(case when predicted_rows > 0 and class_id <> '' then is_ever_known end) over () as overall_highest_in_common,
         min(case when predicted_rows > 0 then class_name end) over () as overall_lowest_prediction,
-        max(case when is_ever_known = 0 and number is not null and as_a_label is not null then class_name end) over () as overall_highest_respelled
+        max(case when is_ever_known = 0 and number = floor(number) and as_a_label is not null then class_name end) over () as overall_highest_respelled
     from evalsql_spellings
 ),
 evalsql_checked as (
     select * from (
         select *, coalesce(overall_problem, case
-            when overall_lowest_label_list = 1 then 'label "y" holds lists or structs, not classes; take one value with an expr. For tags there is no multilabel_metrics yet'
-            when overall_lowest_predicted_list = 1 then 'prediction "p" holds lists or structs, not classes; take one value with an expr. For tags there is no multilabel_metrics yet'
+            when overall_lowest_label_list > 0 and (overall_highest_list = 2 or overall_lowest_predicted_list = 0)
+                then 'label "y" holds lists or structs, not classes; take one value with an expr, or if they are names, list them in classes. For tags there is no multilabel_metrics yet'
+            when overall_lowest_predicted_list > 0 and overall_lowest_label_list = 0
+                then 'prediction "p" holds lists or structs, not classes; take one value with an expr, or if they are names, list them in classes. For tags there is no multilabel_metrics yet'
             when overall_highest_bytes is not null then 'the class "' || overall_highest_bytes || '" is stored as bytes; decode it to text with an expr'
             when overall_highest_strays > case when overall_highest_known_fraction is null then 0 else 1000 end
                 then 'prediction "p" looks like scores, not classes: it holds ' || overall_highest_stray_fraction ||

@@ -36,3 +36,9 @@ def test_only_the_losses_of_a_row_need_scores_that_sum_to_one(engine):
     (row,) = run(engine, "multiclass_metrics", columns, **scored)
     assert (row["accuracy"], row["roc_auc_macro"], row["log_loss"], row["brier"]) == (1, 1, None, None)
     assert run(engine, "class_metrics", columns, **scored, metrics="brier")[0]["brier"] == pytest.approx(0.055)
+
+
+def test_a_code_finds_its_number(engine):
+    codes = ["01", "02", "10"]
+    (row,) = run(engine, "multiclass_metrics", {"y": codes, "p": [2, 1, 10]}, **PAIR, average_over=codes)
+    assert row["f1_micro"] == pytest.approx(1 / 3)

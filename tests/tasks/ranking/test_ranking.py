@@ -213,6 +213,12 @@ def test_a_query_that_where_removes_is_left_out_and_one_with_no_rows_is_not(engi
     assert [(row["q"], row["map"]) for row in measure(engine, results, **asked, per_query=True)] == [(1, 1), (3, 0)]
 
 
+def test_an_item_that_was_a_float_finds_its_judgment(engine):
+    judgments = engine.table({"q": [1, 1], "i": [10, 20], "r": [1, 1]})
+    (row,) = measure(engine, {"q": [1, 1], "i": ["10.0", "20.0"], "s": [0.9, 0.1]}, judgments=judgments)
+    assert row["map"] == 1
+
+
 def test_tied_ranking(engine):
     (row,) = measure(engine, {"q": [1] * 3, "i": [1, 2, 3], "r": [2, 0, 0], "s": [0.5] * 3}, k=1)
     assert (row["ndcg"], row["ndcg_at_1"]) == pytest.approx((0.7103099, 1 / 3))

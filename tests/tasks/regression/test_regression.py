@@ -236,3 +236,9 @@ def test_the_published_solubility_answers(shared_data):
 def test_bad_input_is_refused(engine, columns, arguments, message):
     with pytest.raises(evalsql.EvalSQLError, match=message):
         measure(engine, {"y": [1.0, 2.0], "p": [1.0, 2.0], **columns}, **arguments)
+
+
+def test_a_group_keeps_its_digits_at_microseconds_since_1970():
+    labels = [1.7e15 + row // 10 for row in range(100)]
+    columns = {"y": labels, "p": [label + 1 for label in labels], "g": [1] * 100}
+    assert evalsql.regression_metrics(columns, label="y", prediction="p", by="g").value("r2") == pytest.approx(29 / 33)
