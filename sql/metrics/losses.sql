@@ -1,13 +1,15 @@
 {# The losses of one row, as {METRIC_sum: SQL}. An engine may compute a branch of a `case` that it does not take, so each
    guard stands inside the function that needs it. #}
 
-{# From the class `actual`, 1 or 0, and the probability `score` of a 1. Log loss clips it 2^-52 short of either end. #}
+{# From the class `actual`, 1 or 0, and the probability `score` of a 1. Log loss clips it 2^-52 short of either end.
+   Taking a miss from 1 and back makes a tiny one 0, whose square cannot underflow. Engines that work row by row would
+   compute it twice in a product. #}
 {% macro score_losses(engine, actual, score) %}
   {% set least, most = evalsql.double_literal(engine, 2.0 ** -52), evalsql.double_literal(engine, 1 - 2.0 ** -52) %}
   {% set miss = '(1 - abs(1 - ' ~ actual ~ ' - ' ~ evalsql.within(engine, score, 0, 1) ~ '))' %}
   {{ return({
     'log_loss_sum': '-ln(abs(1 - ' ~ actual ~ ' - ' ~ evalsql.within(engine, score, least, most) ~ '))',
-    'brier_sum': miss ~ ' * ' ~ miss,
+    'brier_sum': 'power(' ~ miss ~ ', 2)' if engine.ranking == 'window' else miss ~ ' * ' ~ miss,
   }) }}
 {% endmacro %}
 

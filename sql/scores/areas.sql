@@ -62,10 +62,3 @@
   {% endfor %}
   {{ return(sums) }}
 {% endmacro %}
-
-
-{# misordered_pairs with no window for the ties, which costs PostgreSQL as much as the sort. Counted from the positives and
-   from the negatives, a tied pair is in both sums and every other pair in one. Fractional weights would leave noise. #}
-{% macro misordered_without_ties(engine) -%}
-        (sum(positives * negatives_so_far - negatives * positives_so_far) + {{ engine.double.format('sum(positives)') }} * sum(negatives)) / 2
-{%- endmacro %}

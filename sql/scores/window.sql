@@ -1,6 +1,6 @@
 {# `rows` with running totals of the columns `masses`, from the highest `score` down within `keys`. For each mass M and each
    of `kinds` there is a double, after `prefix`:
-     M_so_far  at or above the row's score
+     M_so_far  at or above the row's score; it may be NULL where the row's own M is
      M_tied    at exactly its score
      M_below   below it; only where `is_distinct`. A total less a running sum would leave noise where a small weight belongs.
      M_total   in the whole group
@@ -41,8 +41,9 @@
 {% macro running_totals(engine, rows, masses, kinds, windows, prefix, by_rows) %}
     select *
         {%- for kind in kinds %}
-        {%- for mass in masses %},
-        {{ engine.double.format('coalesce(sum(' ~ mass ~ ')' ~ ('\n            ' if windows[kind] | length > 110 else ' ') ~ windows[kind] ~ ', 0)') }} as {{ prefix ~ mass }}_
+        {%- for mass in masses %}
+        {%- set sum = 'sum(' ~ mass ~ ')' ~ ('\n            ' if windows[kind] | length > 110 else ' ') ~ windows[kind] %},
+        {{ engine.double.format((sum if kind == 'so_far' else 'coalesce(' ~ sum ~ ', 0)')) }} as {{ prefix ~ mass }}_
         {{- 'by_row' if by_rows and kind == 'so_far' else kind }}
         {%- endfor %}
         {%- endfor %}

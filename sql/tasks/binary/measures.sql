@@ -45,19 +45,31 @@
   {% set ranked_by = (['rank_score'] if terms or top is not none else []) + (['probability'] if by_quantile else []) %}
   {% set rows = evalsql.ready_to_rank(report, rows, keys, ranked_by) if ranked_by else rows %}
 
-  {% set sums = evalsql.area_sums(terms) %}
-  {% if 'misordered_pairs' in terms and report.arguments.weight is none and not has_gaps %}
-    {% set untied = dict(sums, misordered_pairs=evalsql.misordered_without_ties(engine)) %}
-    {% set sums = sums if 'tied' in evalsql.area_kinds(untied) else untied %}
+  {% set sums, are_single = evalsql.area_sums(terms), top is none and not evalsql.given_among(report.arguments, ['weight', 'count']) %}
+  {% if are_single and not has_gaps and task.threshold not in [none, 'row_threshold'] and not task.missing_is_wrong %}
+    {% set rows = evalsql.step(report, 'narrow', evalsql.narrow_outcomes(task, outcomes, rows, keys)) %}
   {% endif %}
-  {% set rows = evalsql.with_running_totals(report, rows, keys, 'rank_score', ['positives', 'negatives'], evalsql.area_kinds(sums)) if terms else rows %}
+  {% set whole = evalsql.sums_of_whole_totals(engine, terms) if are_single and not has_gaps and engine.has_range_frames else none %}
+  {% if whole %}
+    {% set rows, sums = evalsql.step(report, 'running_totals', evalsql.whole_running_totals(engine, rows, keys)), whole %}
+  {% elif terms %}
+    {% set rows = evalsql.with_running_totals(report, rows, keys, 'rank_score', ['positives', 'negatives'], evalsql.area_kinds(sums)) %}
+  {% endif %}
   {% set rows = rows if top is none else evalsql.with_alert_budget(report, rows) %}
-  {% set outcomes = dict(outcomes, are_single=not evalsql.given_among(report.arguments, ['weight', 'count'])) if top is none
+  {% set outcomes = dict(outcomes, are_single=are_single) if top is none
       else dict(outcomes, facts=dict(outcomes.facts, lowest_flagged='flagged_score')) %}
 
   {% set counts = evalsql.counts_with_gaps(report, task, outcomes, rows, sums) if has_gaps
       else evalsql.step(report, 'counts', evalsql.confusion_counts(task, outcomes, rows, keys, sums)) %}
   {{ return(evalsql.checked_totals(report, task, counts, outcomes.facts, demands, none if top is none else 'lowest_flagged')) }}
+{% endmacro %}
+
+
+{# What follows from other columns is worked out after the sort, which then moves fewer bytes. #}
+{% macro narrow_outcomes(task, outcomes, rows, keys) %}
+    select {{ evalsql.in_lines((keys + ['rank_score', 'positives'] + outcomes.sums + outcomes.facts.values() | list) | unique | list) }},
+        1 - positives as negatives, {{ evalsql.flagged('rank_score', task.threshold) }} as predicted
+    from {{ rows }}
 {% endmacro %}
 
 

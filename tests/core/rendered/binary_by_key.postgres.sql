@@ -27,17 +27,21 @@ evalsql_classes as (
 evalsql_outcomes as (
     select *, mass * actual as positives, mass * (1 - actual) as negatives, answer as predicted, score as rank_score,
         mass * -ln(abs(1 - actual - least(greatest(score, 2.220446049250313e-16::float8), 0.9999999999999998e0::float8))) as log_loss_sum,
-        mass * (1 - abs(1 - actual - least(greatest(score, 0), 1))) * (1 - abs(1 - actual - least(greatest(score, 0), 1))) as brier_sum,
+        mass * power((1 - abs(1 - actual - least(greatest(score, 0), 1))), 2) as brier_sum,
         case when actual is null then case when pg_typeof(label) not in ('float8', 'int4', 'float4', 'int8', 'int2', 'numeric', 'bool') or
                 not (lower(cast(label as text) collate "C") in ('nan', '-nan'))
                 then nullif(cast(label as text) collate "C", '') end end as other_label
     from evalsql_classes offset '0'
 ),
-evalsql_running_totals as (
-    select *,
-        cast(coalesce(sum(positives) over (partition by key_1 order by rank_score desc), 0) as float8) as positives_so_far,
-        cast(coalesce(sum(negatives) over (partition by key_1 order by rank_score desc), 0) as float8) as negatives_so_far
+evalsql_narrow as (
+    select key_1, rank_score, positives, log_loss_sum, brier_sum, problem, other_label,
+        1 - positives as negatives, case when rank_score >= 0.5e0::float8 then 1 when rank_score < 0.5e0::float8 then 0 end as predicted
     from evalsql_outcomes
+),
+evalsql_running_totals as (
+    select *, sum(positives) over (partition by key_1 order by rank_score desc) as positives_so_far,
+        sum(negatives) over (partition by key_1 order by rank_score desc) as negatives_so_far
+    from evalsql_narrow
 ),
 evalsql_counts as (
     select key_1, count(*) as all_rows, count(positives) as counted_rows,
@@ -46,7 +50,7 @@ evalsql_counts as (
         sum(log_loss_sum) as log_loss_sum, sum(brier_sum) as brier_sum, min(problem) as problem, min(rank_score) as lowest_score,
         max(rank_score) as highest_score, max(other_label) as highest_other_label,
         (sum(positives * negatives_so_far - negatives * positives_so_far) + cast(sum(positives) as float8) * sum(negatives)) / 2 as misordered_pairs,
-        sum(positives * (positives_so_far / nullif(positives_so_far + negatives_so_far, 0))) as precision_sum,
+        sum(case when positives > 0 then cast(positives_so_far as float8) / nullif(positives_so_far + negatives_so_far, 0) end) as precision_sum,
         sum(positives) as ranked_positives
     from evalsql_running_totals
     group by key_1

@@ -48,8 +48,8 @@ evalsql_ranged as (
 ),
 evalsql_running_totals as (
     select *,
-        cast(coalesce(sum(positives) over (partition by key_1, rank_score_range order by 0 - rank_score asc), 0) as double) as inner_positives_so_far,
-        cast(coalesce(sum(negatives) over (partition by key_1, rank_score_range order by 0 - rank_score asc), 0) as double) as inner_negatives_so_far,
+        cast(sum(positives) over (partition by key_1, rank_score_range order by 0 - rank_score asc) as double) as inner_positives_so_far,
+        cast(sum(negatives) over (partition by key_1, rank_score_range order by 0 - rank_score asc) as double) as inner_negatives_so_far,
         cast(coalesce(sum(positives) over (partition by key_1, rank_score_range, 0 - rank_score), 0) as double) as inner_positives_tied,
         cast(coalesce(sum(negatives) over (partition by key_1, rank_score_range, 0 - rank_score), 0) as double) as inner_negatives_tied
     from evalsql_ranged
