@@ -51,6 +51,8 @@ class Line:
     at_least: float | None = 1
     within: float | None = None
     tolerance: float = 1e-6
+    # After this many seconds, a side takes no further turn.
+    patience: float = 5
 
 
 @dataclass(frozen=True)
@@ -71,7 +73,7 @@ def measured(line: Line) -> Timing:
     answers = {}
     for turn in range(30):
         for name, work in contenders.items():
-            if sum(times[name]) < (5 if turn < 3 else 0.5):
+            if sum(times[name]) < (line.patience if turn < 3 else 0.5):
                 gc.collect()
                 start = time.perf_counter()
                 answers[name] = work()

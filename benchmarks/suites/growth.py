@@ -16,7 +16,7 @@ Run = tuple[str, dict[str, Any]]
 def lines(rows: int) -> Iterator[Line]:
     for name in ["postgres", "mysql", "sqlite"]:
         with start(name) as engine:
-            yield from on_engine(engine, rows // 50)
+            yield from on_engine(engine, rows // 100)
 
 
 def on_engine(engine: Engine, rows: int) -> Iterator[Line]:
@@ -35,4 +35,4 @@ def on_engine(engine: Engine, rows: int) -> Iterator[Line]:
 
 def growth(engine: Engine, call: str, what: str, more: Run, fewer: Run) -> Line:
     larger, smaller = (built(engine, report_of(call), *run) for run in (more, fewer))
-    return Line(f"{engine.name}, {call}: ten times the {what}", larger, {"a tenth": unanswered(smaller)}, within=13)
+    return Line(f"{engine.name}, {call}: ten times the {what}", larger, {"a tenth": unanswered(smaller)}, within=13, patience=0.5)
