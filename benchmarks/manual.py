@@ -8,8 +8,8 @@ from benchmarks.timing import Timing
 
 PAGE = Path(__file__).parents[1] / "docs" / "performance.md"
 HEADER = "| work | evalsql | beside | ratio |\n| --- | ---: | --- | ---: |"
-# These suites hold every report against a baseline, and only the slowest of those lines are shown.
-WORST_SHOWN = {"postgres": 4, "growth": 5}
+# This suite holds every report against a baseline, and only the slowest of those lines are shown.
+WORST_SHOWN = {"postgres": 4}
 
 
 def row(cells: Iterable[str]) -> str:

@@ -10,6 +10,6 @@
   {% endif %}
 
   {% set sums = evalsql.paired_sums(report, task, evalsql.paired_rows(report, task), chosen) %}
-  {{ return(evalsql.finish_report(report, evalsql.paired_tests(report, task, sums, chosen), before=evalsql.paired_test_columns(),
+  {{ return(evalsql.finish_report(report, evalsql.paired_tests(report, task, sums, chosen), before=evalsql.paired_test_columns(), has_long_formulas=true,
       row_keys={'metric': evalsql.nth_text(report.engine, 'metric_number', chosen.columns | map(attribute='name') | list)})) }}
 {% endmacro %}

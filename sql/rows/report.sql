@@ -24,8 +24,9 @@
      chosen    from `choose_metrics`
      row_keys  {name: SQL} that tell a group's rows apart: a class, a bin, a threshold
      before    {name: SQL} that come before the metrics whichever are chosen
-     group_n   the group's rows, where `n` is only a cell's or a bin's #}
-{% macro finish_report(report, step, chosen=none, row_keys={}, before={}, group_n='n') %}
+     group_n   the group's rows, where `n` is only a cell's or a bin's
+     has_long_formulas  in earlier steps; see `underestimated` #}
+{% macro finish_report(report, step, chosen=none, row_keys={}, before={}, group_n='n', has_long_formulas=false) %}
   {% set engine = report.engine %}
   {% set sizes = {'n': engine.whole.format('n'), 'n_missing': engine.whole.format('n_missing')} %}
   {% set min_n, metrics = evalsql.min_n_argument(report.arguments), [] %}
@@ -48,7 +49,7 @@
     {{ return(evalsql.with_steps(report, evalsql.named_afterwards(report, step, columns))) }}
   {% endif %}
   {% set result = evalsql.result_columns(step, columns) %}
-  {% set is_slow_to_compile = engine.compiles_formulas and result | length > 2000 %}
+  {% set is_slow_to_compile = engine.compiles_formulas and (has_long_formulas or result | length > 2000) %}
   {{ return(evalsql.with_steps(report, evalsql.underestimated(result, columns) if is_slow_to_compile else result)) }}
 {% endmacro %}
 

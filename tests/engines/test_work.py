@@ -13,9 +13,8 @@ def scans(engine, table, sql):
     if engine.name == "postgres":
         plan = [line for (line,) in engine.con.execute(f"explain {sql}")]
         return sum(f"Seq Scan on {table}" in line for line in plan)
-    # What Spark has shuffled once it reads back, and that shows as a leaf of another kind.
-    leaves = engine.con.sql(sql)._jdf.queryExecution().executedPlan().collectLeaves()
-    return sum(table in leaves.apply(place).nodeName() for place in range(leaves.size()))
+    plan = engine.con.sql(sql)._jdf.queryExecution().executedPlan().toString()
+    return plan.count(f"FileScan parquet spark_catalog.default.{table}[")
 
 
 @pytest.mark.engines("postgres", "spark")
