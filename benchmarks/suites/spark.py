@@ -32,6 +32,9 @@ def lines(rows: int) -> Iterator[Line]:
         frame = spark.con.read.parquet(str(data.binary(rows, 0.1)))
         frame.createOrReplaceTempView("scored")
         frame, large = frame.select("y", "score", "hundred"), f"Spark, {size(rows)}"
+        # The first query starts the executors and compiles their code, which neither side should pay for.
+        for _ in range(2):
+            Built(spark, BARE_RATES)()
 
         for what, arguments, bare in [("rates", PREDICTED, BARE_RATES), ("the default report", SCORED, BARE_SCORES)]:
             yield Line(
@@ -39,6 +42,7 @@ def lines(rows: int) -> Iterator[Line]:
                 built(spark, "binary_metrics", "scored", arguments | {"by": "g"}, "g"),
                 {"a bare query": Built(spark, bare, "g")},
                 within=2,
+                patience=20,
             )
         yield Line(
             f"{large}: ROC AUC and average precision",

@@ -26,6 +26,7 @@
     'period': "trunc(cast({0} as date), '{1}')",
     'fail': 'case when {0} then cast(raise_error({1}) as integer) else 1 end = 1',
     'constants': ('select explode(array(', ', ', ')) as {0}'),
+    'sorts_for_text_aggregates': true,
     'ranking': 'ranges',
     'broadcast_hint': ' /*+ broadcast({0}) */',
   }) }}

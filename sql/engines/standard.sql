@@ -76,6 +76,7 @@
     'stored_hint': '',
     'unstored_hint': '',
     'stores_groups': false,
+    'sorts_for_text_aggregates': false,
     'source_fence': '',
     'fence': '',
     'aliases_shadow_columns': false,

@@ -16,6 +16,17 @@
 {% endmacro %}
 
 
+{# (the columns that carry `facts` from single rows into cells that are added up again, further keys of those cells). Spark
+   sorts all rows for the lowest of some texts, so there they are keys; valid data has hardly any. #}
+{% macro carried_into_cells(engine, facts) %}
+  {% set texts, others = {}, {} %}
+  {% for name, column in facts.items() %}
+    {% do (texts if engine.sorts_for_text_aggregates and (name == 'problem' or '_other_' in name) else others).update({name: column}) %}
+  {% endfor %}
+  {{ return((evalsql.aliased(texts) + evalsql.carried(others, from_rows=true), texts.values() | unique | list)) }}
+{% endmacro %}
+
+
 {# The rows of `step`, which is already aggregated, or a failed query if anything in the whole input is wrong. Each fact X
    gives a column overall_X, and `problems` are branches of a `case` over those, which come after the rows' own problem.
    A check in a filter cannot be pruned with an unused column, and a window over all groups keeps an outer filter on a key

@@ -1,8 +1,11 @@
 {# From outcomes to a checked row for each group, with the inputs of `rates_catalogue`. #}
 
 {# A row for each value of `keys`: all_rows, n, the mass of each outcome, the outcomes' sums and facts, and the aggregates
-   `more`. `predicted` may be a share. Outcomes that `are_single` rows of no weight take fewer sums, which PostgreSQL feels. #}
+   `more`; `also_by` splits them further. `predicted` may be a share.
+   Outcomes that `are_single` rows of no weight take fewer sums, which PostgreSQL feels. #}
 {% macro confusion_counts(task, outcomes, step, keys, more={}, also_by=[]) %}
+    {%- set carried, fact_keys = evalsql.carried_into_cells(evalsql.engine(), outcomes.facts) if also_by
+        else (evalsql.carried(outcomes.facts, from_rows=true), []) %}
     {%- if outcomes.get('are_single') %}
     select{{ evalsql.leading(keys) }} count(*) as all_rows, count(positives) as counted_rows,
         sum(positives * predicted) as tp_mass, sum(positives) - sum(positives * predicted) as fn_mass,
@@ -14,8 +17,8 @@
         sum(negatives{{ suffix }} * predicted) as fp_mass{{ suffix }}, sum(negatives{{ suffix }} * (1 - predicted)) as tn_mass{{ suffix }}
         {%- endfor %}
     {%- endif %}
-        {{- evalsql.trailing(evalsql.summed(outcomes.sums) + evalsql.carried(outcomes.facts, from_rows=true) + evalsql.aliased(more)) }}
-    from {{ step }}{{ evalsql.group_by(keys + also_by) }}
+        {{- evalsql.trailing(evalsql.summed(outcomes.sums) + carried + evalsql.aliased(more)) }}
+    from {{ step }}{{ evalsql.group_by(keys + also_by + fact_keys) }}
 {% endmacro %}
 
 

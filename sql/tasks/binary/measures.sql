@@ -78,6 +78,14 @@
 {% macro counts_in_ranges(report, task, outcomes, needs) %}
   {% set keys, masses = report.group_keys, ['positives', 'negatives'] %}
   {% set terms, inner_terms = evalsql.area_terms(needs, report.arguments.max_fpr), evalsql.area_terms(needs, report.arguments.max_fpr, 'inner_') %}
+  {# As in `sums_of_whole_totals`, which spares a second sort for the ties. #}
+  {% set skips_ties = 'misordered_pairs' in terms and report.arguments.weight is none
+      and 'tied' not in evalsql.area_kinds(dict(terms, misordered_pairs='')) %}
+  {% if skips_ties %}
+    {% do terms.update(misordered_pairs='inner_misordered_pairs + positives * (negatives_so_far - inner_negatives_so_far)'
+        ~ '\n            - negatives * (positives_so_far - inner_positives_so_far)') %}
+    {% do inner_terms.update(misordered_pairs='positives * inner_negatives_so_far - negatives * inner_positives_so_far') %}
+  {% endif %}
   {% set kinds = evalsql.area_kinds(terms) %}
   {% set ranged = evalsql.ready_to_rank(report, evalsql.sliced(report, outcomes.step), keys, ['rank_score']) %}
   {% set inside = evalsql.in_one_window(report, ranged, keys + ['rank_score_range'], ['rank_score'], masses, kinds, 'inner_') %}
@@ -95,7 +103,11 @@
   {% set steps = evalsql.step(report, 'steps', evalsql.confusion_counts(task, outcomes, inside, keys + ['rank_score_range'], kept,
       also_by=['case when rank_score_range > 0 and positives > 0 then rank_score end'])) %}
   {% set offset = evalsql.across_ranges(report, steps, keys, 'rank_score', masses, kinds) %}
-  {{ return(evalsql.step(report, 'counts', evalsql.rolled_up_counts(task, outcomes, offset, keys, evalsql.area_sums(finished)))) }}
+  {% set sums = evalsql.area_sums(finished) %}
+  {% if skips_ties %}
+    {% do sums.update(misordered_pairs='(' ~ sums.misordered_pairs ~ ' + ' ~ report.engine.double.format('sum(positives)') ~ ' * sum(negatives)) / 2') %}
+  {% endif %}
+  {{ return(evalsql.step(report, 'counts', evalsql.rolled_up_counts(task, outcomes, offset, keys, sums))) }}
 {% endmacro %}
 
 

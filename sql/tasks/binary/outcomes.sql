@@ -66,15 +66,16 @@
 {% macro stored_cells(report, task, rows, within, totals, facts) %}
     {%- set columns = (report.row_keys + evalsql.class_columns(report.engine, task.classes) + within) | unique | list %}
     {%- set answer = ['score >= ' ~ task.threshold] if task.threshold else [] %}
+    {%- set carried, fact_keys = evalsql.carried_into_cells(report.engine, facts) %}
     select{{ evalsql.leading(columns + evalsql.for_each('{0} as is_flagged', answer)) }}
         sum(copies) as copies, sum(kept.mass) as mass
         {%- if task.has_squares and report.arguments.weight is not none %}, sum(kept.mass * weight) as mass_squares{% endif %}
         {%- for name, sql in totals.items() %},
         sum(kept.mass * {{ sql }}) as {{ name }}
         {%- endfor %}
-        {{- (',\n        ' if totals else ', ') ~ evalsql.in_lines(evalsql.carried(facts, from_rows=true)) }}
+        {{- (',\n        ' if totals else ', ') ~ evalsql.in_lines(carried) }}
     from {{ rows }} as kept
-    {{- evalsql.group_by(columns + answer + (['kept.mass is null'] if task.reading.numbers else [])) }}
+    {{- evalsql.group_by(columns + answer + fact_keys + (['kept.mass is null'] if task.reading.numbers else [])) }}
 {% endmacro %}
 
 

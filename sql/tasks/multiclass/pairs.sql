@@ -25,11 +25,12 @@
 
 {# Rows that lack a number have no mass, and make cells of their own. #}
 {% macro merged_pairs(report, task, rows, columns, sums, facts) %}
+    {%- set carried, fact_keys = evalsql.carried_into_cells(report.engine, facts) %}
     select{{ evalsql.leading(report.row_keys + columns) }}
         sum(copies) as copies, sum(kept.mass) as mass{{ ', sum(kept.mass * weight) as mass_squares' if task.has_squares else '' }}
-        {{- evalsql.trailing(evalsql.summed(sums) + evalsql.carried(facts, from_rows=true)) }}
+        {{- evalsql.trailing(evalsql.summed(sums) + carried) }}
     from {{ rows }} as kept
-    {{- evalsql.group_by(report.row_keys + columns + (['kept.mass is null'] if task.reading.numbers else [])) }}
+    {{- evalsql.group_by(report.row_keys + columns + fact_keys + (['kept.mass is null'] if task.reading.numbers else [])) }}
 {% endmacro %}
 
 

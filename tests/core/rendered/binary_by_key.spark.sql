@@ -48,26 +48,22 @@ evalsql_ranged as (
 ),
 evalsql_running_totals as (
     select *,
-        cast(sum(positives) over (partition by key_1, rank_score_range order by 0 - rank_score asc) as double) as inner_positives_so_far,
-        cast(sum(negatives) over (partition by key_1, rank_score_range order by 0 - rank_score asc) as double) as inner_negatives_so_far,
-        cast(coalesce(sum(positives) over (partition by key_1, rank_score_range, 0 - rank_score), 0) as double) as inner_positives_tied,
-        cast(coalesce(sum(negatives) over (partition by key_1, rank_score_range, 0 - rank_score), 0) as double) as inner_negatives_tied
+        cast(sum(positives) over (partition by key_1, rank_score_range order by rank_score desc) as double) as inner_positives_so_far,
+        cast(sum(negatives) over (partition by key_1, rank_score_range order by rank_score desc) as double) as inner_negatives_so_far
     from evalsql_ranged
 ),
 evalsql_steps as (
     select key_1, rank_score_range, sum(copies) as all_rows, sum(case when positives is not null then copies end) as counted_rows,
         sum(positives * predicted) as tp_mass, sum(positives * (1 - predicted)) as fn_mass,
         sum(negatives * predicted) as fp_mass, sum(negatives * (1 - predicted)) as tn_mass,
-        sum(log_loss_sum) as log_loss_sum, sum(brier_sum) as brier_sum, min(problem) as problem, min(rank_score) as lowest_score,
-        max(rank_score) as highest_score, max(other_label) as highest_other_label, sum(positives) as positives,
-        sum(negatives) as negatives, max(inner_positives_so_far) as inner_positives_so_far,
-        max(inner_negatives_so_far) as inner_negatives_so_far, max(inner_positives_tied) as inner_positives_tied,
-        max(inner_negatives_tied) as inner_negatives_tied,
-        sum(positives * (inner_negatives_so_far - inner_negatives_tied / 2)) as inner_misordered_pairs,
+        sum(log_loss_sum) as log_loss_sum, sum(brier_sum) as brier_sum, problem as problem, other_label as highest_other_label,
+        min(rank_score) as lowest_score, max(rank_score) as highest_score, sum(positives) as positives, sum(negatives) as negatives,
+        max(inner_positives_so_far) as inner_positives_so_far, max(inner_negatives_so_far) as inner_negatives_so_far,
+        sum(positives * inner_negatives_so_far - negatives * inner_positives_so_far) as inner_misordered_pairs,
         sum(positives * (inner_positives_so_far / nullif(inner_positives_so_far + inner_negatives_so_far, 0))) as inner_precision_sum,
         sum(positives) as inner_ranked_positives
     from evalsql_running_totals
-    group by key_1, rank_score_range, case when rank_score_range > 0 and positives > 0 then rank_score end
+    group by key_1, rank_score_range, case when rank_score_range > 0 and positives > 0 then rank_score end, problem, other_label
 ),
 evalsql_range_totals as (
     select *, row_number() over (partition by key_1, rank_score_range order by rank_score_range asc) = 1 as speaks_for_range,
@@ -85,7 +81,6 @@ evalsql_other_ranges as (
 ),
 evalsql_offset_totals as (
     select *,
-        inner_positives_tied as positives_tied, inner_negatives_tied as negatives_tied,
         inner_positives_so_far + coalesce(max(case when speaks_for_range
             then outer_positives_so_far end) over (partition by key_1, rank_score_range), 0) as positives_so_far,
         inner_negatives_so_far + coalesce(max(case when speaks_for_range
@@ -97,7 +92,8 @@ evalsql_counts as (
         sum(fp_mass) as fp_mass, sum(tn_mass) as tn_mass, sum(log_loss_sum) as log_loss_sum, sum(brier_sum) as brier_sum,
         min(problem) as problem, min(lowest_score) as lowest_score, max(highest_score) as highest_score,
         max(highest_other_label) as highest_other_label,
-        sum(case when rank_score_range = 0 then inner_misordered_pairs else positives * (negatives_so_far - negatives_tied / 2) end) as misordered_pairs,
+        (sum(case when rank_score_range = 0 then inner_misordered_pairs else inner_misordered_pairs + positives * (negatives_so_far - inner_negatives_so_far)
+            - negatives * (positives_so_far - inner_positives_so_far) end) + cast(sum(positives) as double) * sum(negatives)) / 2 as misordered_pairs,
         sum(case when rank_score_range = 0 then inner_precision_sum else positives * (positives_so_far / nullif(positives_so_far + negatives_so_far, 0)) end) as precision_sum,
         sum(case when rank_score_range = 0 then inner_ranked_positives else positives end) as ranked_positives
     from evalsql_offset_totals
