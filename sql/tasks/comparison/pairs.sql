@@ -4,7 +4,7 @@
      paired_mass              NULL unless both models, and all else, are there #}
 {% macro paired_rows(report, task) %}
   {% set engine, positive = report.engine, report.arguments.positive %}
-  {% set rows = evalsql.read_rows(report, task.reading, stored=task.name == 'multiclass') %}
+  {% set rows = evalsql.read_rows(report, task.reading, stored=task.name == 'multiclass' or (task.has_score and evalsql.streams_placements(report))) %}
   {% set facts, problems = {'problem': 'problem'}, [] %}
   {% if task.name == 'binary' %}
     {% set rows = evalsql.step(report, 'classes', evalsql.compared_classes(engine, task, rows, positive)) %}

@@ -31,8 +31,16 @@
 {% endmacro %}
 
 
+{% macro streams_placements(report) %}
+  {{ return(report.engine.ranking == 'cells' and not report.group_keys and report.arguments.weight is none) }}
+{% endmacro %}
+
+
 {% macro with_placements(report, pairs) %}
   {% set keys = report.group_keys %}
+  {% if evalsql.streams_placements(report) %}
+    {{ return(evalsql.with_streamed_placements(report, pairs, {'baseline_': 'baseline_value', 'candidate_': 'candidate_value'})) }}
+  {% endif %}
   {% set ranked = namespace(step=evalsql.ready_to_rank(report, pairs, keys, ['baseline_value', 'candidate_value'])) %}
   {% for role in ['baseline', 'candidate'] %}
     {% set ranked.step = evalsql.with_running_totals(report, ranked.step, keys, role ~ '_value', ['positives', 'negatives'], ['so_far', 'tied', 'total'], role ~ '_') %}
