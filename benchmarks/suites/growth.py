@@ -35,4 +35,10 @@ def on_engine(engine: Engine, rows: int) -> Iterator[Line]:
 
 def growth(engine: Engine, call: str, what: str, more: Run, fewer: Run) -> Line:
     larger, smaller = (built(engine, report_of(call), *run) for run in (more, fewer))
-    return Line(f"{engine.name}, {call}: ten times the {what}", larger, {"a tenth": unanswered(smaller)}, within=13, patience=0.5)
+    return Line(
+        f"{engine.name}, {call}: ten times the {what}",
+        larger,
+        {"a tenth": unanswered(smaller)},
+        within=13,
+        patience=0.5,
+    )
