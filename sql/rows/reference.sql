@@ -73,3 +73,44 @@
       {'reference_problem': 'case when coalesce(reference_size, 0) = 0 then ' ~ evalsql.literal(report.engine, 'reference has no row that counts; check its condition or its source, and where') ~ ' end'}) %}
   {{ return(evalsql.step(report, 'some_reference', evalsql.passing_rows(report.engine, judged, 'reference_problem'))) }}
 {% endmacro %}
+
+
+{# (`rows` with a further column for each of the `numbers`, those columns). A table that has been through 32 bits holds 0.1 as
+   0.10000000149, which would never meet the 0.1 of the other source. Where one side looks so, both are rounded to 32 bits. #}
+{% macro in_shared_precision(report, rows, numbers) %}
+  {% if not evalsql.is_second_source(report.reference) %}
+    {{ return((rows, numbers)) }}
+  {% endif %}
+  {% set engine, shared = report.engine, {} %}
+  {% for number in numbers %}
+    {% do shared.update({number ~ '_shared': 'case when ' ~ number ~ '_is_short = 1 then ' ~ evalsql.in_bits(engine, number, 24) ~ ' else ' ~ number ~ ' end'}) %}
+  {% endfor %}
+  {% set sides = evalsql.step(report, 'precisions', evalsql.side_precisions(engine, rows, numbers, 0) ~ '    union all' ~ evalsql.side_precisions(engine, rows, numbers, 1)) %}
+  {% set either = evalsql.step(report, 'precision', evalsql.either_precision(sides, numbers), stored=true) %}
+  {{ return((evalsql.with_columns(report, 'shared_precision', rows ~ '\n    cross join ' ~ either, shared), shared | list)) }}
+{% endmacro %}
+
+
+{# Veltkamp's split: the nearest double with only so many binary digits. #}
+{% macro in_bits(engine, number, bits) %}
+  {% set scaled = number ~ ' * ' ~ evalsql.double_literal(engine, 2 ** (53 - bits) + 1) %}
+  {{ return('case when abs({0}) < 1e50 then {1} - ({1} - {0}) else {0} end'.format(number, scaled)) }}
+{% endmacro %}
+
+
+{# A side has been through 32 bits if its values all fit them, and some fraction fills them. Its first rows tell. #}
+{% macro side_precisions(engine, rows, numbers, side) %}
+    select
+        {%- for number in numbers %}
+        min(case when {{ number }} <> {{ evalsql.laid_out(evalsql.in_bits(engine, number, 24)) }} then 0 else 1 end)
+            * max(case when {{ number }} = floor({{ number }}) then 0
+                when {{ number }} <> {{ evalsql.laid_out(evalsql.in_bits(engine, number, 16)) }} then 1 else 0 end) as {{ number }}_fits{{ '' if loop.last else ',' }}
+        {%- endfor %}
+    from (select {{ evalsql.in_lines(numbers) }} from {{ rows }} where is_reference = {{ side }} limit 20000) as first_rows
+{% endmacro %}
+
+
+{% macro either_precision(sides, numbers) %}
+    select {{ evalsql.in_lines(evalsql.for_each('max({0}_fits) as {0}_is_short', numbers)) }}
+    from {{ sides }}
+{% endmacro %}

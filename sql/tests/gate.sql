@@ -73,9 +73,10 @@
   {% endif %}
   {% set n = 'coalesce(' ~ n ~ ', 0)' %}
   {% set missing_share = n_missing ~ ' / nullif(' ~ n ~ '\n                + ' ~ n_missing ~ ', 0)' %}
-  {% set rules = [
-      {'metric': 'n', 'value': n, 'broken_if': ['1 = 0' if may_be_empty else n ~ ' = 0'], 'wording': 'must be above 0: there is nothing to judge'},
-  ] + ([] if may_be_empty else [evalsql.missing_rule(gate, conditions, 'share of rows missing', missing_share)]) + evalsql.unanswered_rules(gate, conditions) + evalsql.unscaled_rules(gate, conditions) %}
+  {% set rules = [] if may_be_empty else [
+      {'metric': 'n', 'value': n, 'broken_if': [n ~ ' = 0'], 'wording': 'must be above 0: there is nothing to judge'},
+      evalsql.missing_rule(gate, conditions, 'share of rows missing', missing_share),
+  ] + evalsql.unanswered_rules(gate, conditions) + evalsql.unscaled_rules(gate, conditions) %}
 
   {% set largest = 1.7976931348623157e308 %}
   {% for side in ['at_least', 'at_most'] %}

@@ -59,3 +59,15 @@
   {% endfor %}
   {{ return(names or ['default']) }}
 {% endmacro %}
+
+
+{# The columns of a report's output that change which rules a gate has. On a stored result, they are all that tells. #}
+{% macro telling_columns(report_name, arguments) %}
+  {% if report_name == 'compare_models' %}
+    {% set is_adjusted = 'at_least' not in arguments and evalsql.model_titles(arguments, 'model' in arguments)[2:] %}
+    {{ return((['p_adjusted'] if is_adjusted else []) + evalsql.draws_column(arguments)) }}
+  {% elif report_name == 'ranking_metrics' and 'judgments' in arguments %}
+    {{ return(['queries_without_results'] + ([] if arguments.get('per_query') else ['queries'])) }}
+  {% endif %}
+  {{ return({'compare_groups': ['n_reference', 'p_adjusted'] + evalsql.draws_column(arguments), 'explain_change': ['mix_effect'], 'find_slices': ['rest', 'excess']}.get(report_name, [])) }}
+{% endmacro %}

@@ -7,10 +7,10 @@
     {% do tests.append(evalsql.step(report, 'tests', evalsql.difference_tests(engine, evalsql.step(report, 'differences', evalsql.mean_differences(engine, long))))) %}
   {% endif %}
   {% do tests.append(evalsql.jackknife_tests(report, task, pairs, metrics)) if metrics.formulas %}
-  {% set all = evalsql.step(report, 'all_tests', evalsql.both_kinds_of_test(report, tests, keys)) if tests[1:] else tests[0] %}
+  {% set all = evalsql.of_one_reading(report, evalsql.step(report, 'all_tests', evalsql.both_kinds_of_test(engine, tests, keys)), 'n', report.group_keys) if tests[1:] else tests[0] %}
   {% set tested = evalsql.with_p_values(report, all, keys, ['n', 'n_missing']) %}
-  {% set draws = 'units' if report.unit_keys else 'queries' if task.name == 'ranking' else none %}
-  {% set columns = dict({draws: engine.whole.format('fewest_rows')} if draws else {}, **evalsql.test_columns()) %}
+  {% set draws = evalsql.draws_column(report.arguments) %}
+  {% set columns = dict({draws[0]: engine.whole.format('fewest_rows')} if draws else {}, **evalsql.test_columns()) %}
   {% if not task.models[2:] %}
     {{ return((tested, columns)) }}
   {% endif %}
@@ -28,22 +28,19 @@
 {% endmacro %}
 
 
-{# Each kind has read the rows by itself, where the engine cannot store them. #}
-{% macro both_kinds_of_test(report, tests, keys) %}
-    {%- set engine, in_group = report.engine, evalsql.over(report.engine, report.group_keys) %}
+{% macro both_kinds_of_test(engine, tests, keys) %}
     {%- set numbers = evalsql.for_each(engine.double ~ ' as {0}', ['n', 'n_missing', 'baseline', 'candidate', 'difference', 'test_variance', 'share_variance', 'centre',
         'freedom', 'fewest_rows', 'widest', 'trials', 'fewer']) %}
-    select * from (
-        select *, case when min(n) {{ in_group }} < max(n) {{ in_group }}
-            then {{ evalsql.changed_source(engine) }} end as reading_problem
-        from (
-            {%- for step in tests %}
-            select {{ evalsql.in_lines(keys + ['test'] + numbers, indent=16) }}
-            from {{ step }}{{ '' if loop.last else '\n            union all' }}
-            {%- endfor %}
-        ) as tests
-    ) as compared
-    where {{ evalsql.passes(engine, 'reading_problem') }}
+    {%- for step in tests %}
+    select {{ evalsql.in_lines(keys + ['test'] + numbers) }}
+    from {{ step }}{{ '' if loop.last else '\n    union all' }}
+    {%- endfor %}
+{% endmacro %}
+
+
+{# The column that counts the independent draws of a comparison, where those are not its rows. #}
+{% macro draws_column(arguments) %}
+  {{ return(['units'] if arguments.get('unit') is not none else ['queries'] if arguments.get('task') == 'ranking' else []) }}
 {% endmacro %}
 
 

@@ -6,11 +6,11 @@
   {% set engine, reading = report.engine, evalsql.with_watched(evalsql.plan_reading(report), columns) %}
   {% set is_exact = ['widest_gap', 'transport', 'chance_of_shift'] | select('in', needs) | list %}
   {% set is_quick = columns.numbers and engine.quantile_list and not is_exact and not evalsql.given_among(report.arguments, ['weight', 'count']) %}
-  {% set rows = evalsql.sliced(report, evalsql.read_rows(report, reading, stored=is_quick or (columns.numbers and columns.categories))) %}
+  {% set rows = evalsql.sliced(report, evalsql.read_rows(report, reading, stored=columns.numbers and (is_quick or columns.categories or evalsql.is_second_source(report.reference)))) %}
   {% set parts = [] %}
   {% if columns.numbers %}
-    {% set cells = evalsql.quantile_cells(report, rows, evalsql.input_names(columns.numbers), bins) if is_quick
-        else evalsql.value_cells(report, rows, evalsql.input_names(columns.numbers)) %}
+    {% set shared, numbers = evalsql.in_shared_precision(report, rows, evalsql.input_names(columns.numbers)) %}
+    {% set cells = evalsql.quantile_cells(report, shared, numbers, bins) if is_quick else evalsql.value_cells(report, shared, numbers) %}
     {% set placed = evalsql.placed_numbers(report, cells, bins, 'transport' in needs) %}
     {% set placed, measures = evalsql.with_distances_of_numbers(report, placed, 'transport' in needs) if is_exact else (placed, {}) %}
     {% do parts.append(evalsql.number_bins(report, placed, measures)) %}

@@ -2,11 +2,12 @@
    into bands, and a row counts as positive by the share of positives that its band has there. Only the reference's labels are used. #}
 {% macro expected_measures(report, task, chosen) %}
   {% set engine, keys = report.engine, evalsql.reference_keys(report) %}
-  {% set outcomes = evalsql.outcomes_of_rows(report, task, evalsql.read_rows(report, task.reading)) %}
-  {% set known = evalsql.with_columns(report, 'known', evalsql.sliced(report, outcomes.step), {
+  {% set outcomes = evalsql.outcomes_of_rows(report, task, evalsql.read_rows(report, task.reading, stored=report.labels_reference_only)) %}
+  {% set rows, scores = evalsql.in_shared_precision(report, outcomes.step, ['rank_score']) %}
+  {% set known = evalsql.with_columns(report, 'known', evalsql.sliced(report, rows), {
       'known_positives': 'is_reference * coalesce(positives, 0)', 'known_negatives': 'is_reference * coalesce(negatives, 0)',
       'positive_rows': 'case when positives > 0 then is_reference * copies else 0 end', 'negative_rows': 'case when negatives > 0 then is_reference * copies else 0 end'}) %}
-  {% set ranked = evalsql.with_running_totals(report, evalsql.ready_to_rank(report, known, keys, ['rank_score']), keys, 'rank_score',
+  {% set ranked = evalsql.with_running_totals(report, evalsql.ready_to_rank(report, known, keys, scores), keys, scores[0],
       ['positive_rows', 'negative_rows'], ['so_far', 'total']) %}
   {% set cells = evalsql.step(report, 'cells', evalsql.band_cells(report, evalsql.with_columns(report, 'bands', ranked, {'raw_band': evalsql.score_band(engine)}), outcomes.facts)) %}
 

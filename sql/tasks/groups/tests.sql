@@ -12,8 +12,7 @@
   {% do evalsql.refuse('compare_groups needs a metric that has an interval') if not names %}
 
   {% set catalogue = evalsql.catalogue(name ~ '_metrics', arguments) %}
-  {% set summed = evalsql.binary_sums() if name == 'binary' else evalsql.multiclass_sums(report.unit_keys) if name == 'multiclass'
-      else evalsql.ranking_sums(catalogue) if name == 'ranking' else task | list + ['n'] if name == 'mean' else evalsql.regression_sums_over_rows() %}
+  {% set summed = task | list + ['n'] if name == 'mean' else evalsql.compared_sums(name, catalogue) %}
   {% set chosen = evalsql.choose_metrics(report, catalogue, wanted=wanted + (['queries'] if name == 'ranking' else []), summed=summed,
       cells=evalsql.confusion_cells() if name == 'binary' else []) %}
   {% for own in names if own ~ '_low' not in chosen.columns | map(attribute='name') %}
@@ -64,9 +63,9 @@
   {% set tests = evalsql.step(report, 'tests', evalsql.unpaired_statistics(engine, sized, evalsql.t_quantile(engine, level, 'freedom'))) %}
   {% set tails = evalsql.with_plain_tails(report, tests, keys, 't',
       ['n', 'n_missing', 'reference_n', 'fewest_drawn', 'point', 'reference_point', 'difference', 'difference_low', 'difference_high']) %}
-  {% set draws = 'units' if report.unit_keys else 'queries' if report.task == 'ranking' else none %}
+  {% set draws = evalsql.draws_column(report.arguments) %}
   {% set tested = evalsql.with_columns(report, 'p_values', tails, {'own_p': 'case when statistic = 0 or tail > 1 then 1e0 else tail end'}) %}
-  {{ return((evalsql.with_holm(report, tested, ['metric_number']), dict({draws: engine.whole.format('fewest_drawn')} if draws else {}, **{
+  {{ return((evalsql.with_holm(report, tested, ['metric_number']), dict({draws[0]: engine.whole.format('fewest_drawn')} if draws else {}, **{
       'n_reference': engine.whole.format('coalesce(reference_n, 0)'), 'baseline': 'reference_point', 'candidate': 'point', 'difference': 'difference',
       'difference_low': 'difference_low', 'difference_high': 'difference_high', 'statistic': 'statistic', 'p_value': 'own_p', 'p_adjusted': 'holm_p'}))) }}
 {% endmacro %}

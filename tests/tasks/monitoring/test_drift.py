@@ -172,3 +172,18 @@ def test_bad_input(arguments, message):
         evalsql.drift_metrics(
             {"x": [1, 2], "word": [*"ab"]}, **{"numbers": "x", "reference": evalsql.expr("x < 2")} | arguments
         )
+
+
+@quick_engines
+@pytest.mark.parametrize("metrics", [None, "all"])
+@pytest.mark.parametrize("short_side", [0, 1])
+def test_a_side_that_has_been_through_32_bits_has_not_moved(engine, metrics, short_side):
+    values = np.array([0.1, 0.7, 1 / 3, 2, 1e6 + 0.1] * 20)
+    sides = [values.astype(np.float32) if side == short_side else values for side in (0, 1)]
+    new, old = (
+        engine.table({"x": side.tolist(), "time": [1.7e9 + at + 0.5 * (side is values)] * 100})
+        for at, side in enumerate(sides)
+    )
+    moved, time = engine.report("drift_metrics", new, numbers=["x", "time"], reference=old, metrics=metrics)
+    assert (moved["psi"], moved["unseen_share"], moved.get("ks", 0)) == (0, 0, 0)
+    assert time["unseen_share"] == 1

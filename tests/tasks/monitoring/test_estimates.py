@@ -64,3 +64,8 @@ def test_a_small_answer_by_hand(engine):
 def test_a_reference_needs_both_classes(labels):
     with pytest.raises(evalsql.EvalSQLError, match="labelled rows of both classes"):
         evalsql.estimate_metrics({"s": [0.5]}, **SCORED, reference={"y": labels, "s": [0.1, 0.9]})
+
+
+def test_a_reference_in_32_bits_calibrates_the_same_scores():
+    old = {"y": [0, 0, 0, 1, 1, 1, 1, 1] * 10, "s": np.array([0.7] * 4 + [0.8] * 4, dtype=np.float32).tolist() * 10}
+    assert evalsql.estimate_metrics({"s": [0.7] * 8}, **SCORED, reference=old).value("tp") == 2
