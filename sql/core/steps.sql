@@ -112,6 +112,13 @@
 {% endmacro %}
 
 
+{# A key that parts the rows where `column` is NULL from the others. DuckDB groups by small numbers without hashing, but not by a
+   boolean, nor by a `case` that may give NULL. #}
+{% macro presence(engine, column) %}
+  {{ return('case when ' ~ column ~ ' is null then 0 else 1 end' if engine.groups_by_index else column ~ ' is null') }}
+{% endmacro %}
+
+
 {# A window's `over (...)`. Each term of `order` has its direction, as DuckDB's default is a setting. #}
 {% macro over(engine, keys, order=none, frame=none) %}
   {% set partition = 'partition by ' ~ evalsql.in_lines(evalsql.for_each(engine.partition, keys), indent=12) if keys else none %}

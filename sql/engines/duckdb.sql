@@ -75,6 +75,7 @@
     'item_at': '{0}[{1}]',
     'place_of': 'list_position({0}, {1})',
     'each_item': each_item,
+    'groups_by_index': true,
     'groups_each_combination': true,
     'quantile_list': 'quantile_disc({0}, list_transform(range({1} + 1), lambda part: greatest(part / {1}e0 - 1e-12, 0)))',
     'joins_labels': true,

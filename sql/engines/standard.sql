@@ -91,6 +91,7 @@
     'item_place': 'each_place',
     'row_id': 'row_number() over ()',
 
+    'groups_by_index': false,
     'groups_each_combination': false,
     'quantile_list': none,
     'place_among': none,

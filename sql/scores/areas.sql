@@ -84,9 +84,16 @@
 
 
 {# `ranked`, which has running totals, with those shifts, their sums at or below each row in rise_from and fall_from, and
-   fall_of_tie. #}
-{% macro with_precision_shifts(report, ranked, keys, score, prefix='') %}
+   if it is `for_moments` also fall_of_tie. Without that, one window from the lowest score up is enough. #}
+{% macro with_precision_shifts(report, ranked, keys, score, prefix='', for_moments=true) %}
   {% set shifts, columns = evalsql.precision_shifts(prefix), {prefix ~ 'fall_of_tie': prefix ~ 'shift_' ~ prefix ~ 'fall_tied'} %}
+  {% if not for_moments and report.engine.ranking != 'ranges' and report.engine.has_range_frames %}
+    {% set sums = {} %}
+    {% for name, shift in shifts.items() %}
+      {% do sums.update({name ~ '_from': 'coalesce(sum(' ~ shift ~ ') ' ~ evalsql.over(report.engine, keys, score ~ ' asc') ~ ', 0)'}) %}
+    {% endfor %}
+    {{ return(evalsql.with_columns(report, 'shifts_below', ranked, sums)) }}
+  {% endif %}
   {% set summed = evalsql.with_running_totals(report, evalsql.with_columns(report, 'shifts', ranked, shifts), keys, score, shifts | list,
       ['so_far', 'tied', 'total'], prefix ~ 'shift_') %}
   {% for shift in shifts %}

@@ -18,10 +18,11 @@
 
 
 {# Bins of equal width, closed on the right. 0.3 and 3 * 0.1 are different doubles that both mean the edge, so the
-   product is shrunk by a few units in its last place before it is rounded up. #}
+   product is shrunk by a few units in its last place before it is rounded up. The remainder changes nothing; see `presence`. #}
 {% macro uniform_bin(engine, arguments, score) %}
   {% set factor = evalsql.double_literal(engine, evalsql.bins_argument(arguments) * (1 - 2.0 ** -50)) %}
-  {{ return(engine.whole.format('coalesce(-floor(-case when ' ~ score ~ ' > 1 then 1 when ' ~ score ~ ' > 0 then ' ~ score ~ ' end * ' ~ factor ~ '), 1)')) }}
+  {% set bins, inside = evalsql.bins_argument(arguments), engine.whole.format('-floor(-' ~ score ~ ' * ' ~ factor ~ ')') %}
+  {{ return('case when {0} > 1 then {1} when {0} > 0 then {2} else 1 end'.format(score, bins, inside ~ ' % ' ~ (bins + 1) if engine.groups_by_index else inside)) }}
 {% endmacro %}
 
 

@@ -6,8 +6,13 @@
   {% set is_ranked = evalsql.has_areas(inputs) %}
   {% set rows = evalsql.ready_to_rank(report, outcomes, keys, ['rank_score']) if has_budget or is_ranked else outcomes %}
   {% set rows = evalsql.with_alert_budget(report, rows) if has_budget else rows %}
-  {% set rows = evalsql.with_columns(report, 'draws', evalsql.with_area_influences(report, rows, keys, 'rank_score', inputs), {'draw_mass': 'positives + negatives'}) %}
   {% set terms = evalsql.binary_terms(report.engine, 'actual', 'predicted', 'coalesce(score, 1 - actual)' if task.missing_is_wrong else 'score') %}
+  {% if is_ranked and report.unit_keys and not (keys or has_budget) and report.engine.ranking == 'cells' %}
+    {% set rows, areas = evalsql.with_streamed_influences(report, rows) %}
+    {% do terms.update(areas) %}
+  {% else %}
+    {% set rows = evalsql.with_columns(report, 'draws', evalsql.with_area_influences(report, rows, keys, 'rank_score', inputs), {'draw_mass': 'positives + negatives'}) %}
+  {% endif %}
   {{ return(evalsql.beside_draws(report, measured, evalsql.summed_draws(report, rows, keys, terms, chosen.moments), keys, chosen.moments)) }}
 {% endmacro %}
 
@@ -23,7 +28,7 @@
     {{ return(rows) }}
   {% endif %}
   {% set ranked = evalsql.with_running_totals(report, rows, keys, score, ['positives', 'negatives'], ['so_far'] + (['tied', 'total'] if 'misordered_pairs' in inputs else []), prefix) %}
-  {{ return(evalsql.with_precision_shifts(report, ranked, keys, score, prefix) if 'precision_sum' in inputs else ranked) }}
+  {{ return(evalsql.with_precision_shifts(report, ranked, keys, score, prefix, for_moments=false) if 'precision_sum' in inputs else ranked) }}
 {% endmacro %}
 
 

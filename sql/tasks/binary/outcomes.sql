@@ -44,7 +44,7 @@
   {% set facts = evalsql.binary_row_facts(task) %}
   {% set cells = evalsql.step(report, 'cells', evalsql.stored_cells(report, task, rows, within, totals, facts)) %}
   {% set decoded = evalsql.step(report, 'classes', evalsql.binary_classes(report, task, cells,
-      task.threshold and 'case when is_flagged then 1 when not is_flagged then 0 end')) %}
+      task.threshold and ('nullif(is_flagged, 2)' if report.engine.groups_by_index else 'case when is_flagged then 1 when not is_flagged then 0 end'))) %}
   {% set squares = 'mass' if report.arguments.weight is none else 'mass_squares' %}
   {{ return({
     'step': evalsql.step(report, 'outcomes', evalsql.outcomes(report, task, decoded, squares, sums)),
@@ -62,10 +62,11 @@
 {% endmacro %}
 
 
-{# Rows that lack a number have no mass, and make cells of their own. #}
+{# Rows that lack a number have no mass, and make cells of their own. As a number, is_flagged is 2 for those; see `presence`. #}
 {% macro stored_cells(report, task, rows, within, totals, facts) %}
     {%- set columns = (report.row_keys + evalsql.class_columns(report.engine, task.classes) + within) | unique | list %}
-    {%- set answer = ['score >= ' ~ task.threshold] if task.threshold else [] %}
+    {%- set flag = 'case when score >= {0} then 1 when score < {0} then 0 else 2 end' if report.engine.groups_by_index else 'score >= {0}' %}
+    {%- set answer = [flag.format(task.threshold)] if task.threshold else [] %}
     {%- set carried, fact_keys = evalsql.carried_into_cells(report.engine, facts) %}
     select{{ evalsql.leading(columns + evalsql.for_each('{0} as is_flagged', answer)) }}
         sum(copies) as copies, sum(kept.mass) as mass
@@ -75,7 +76,7 @@
         {%- endfor %}
         {{- (',\n        ' if totals else ', ') ~ evalsql.in_lines(carried) }}
     from {{ rows }} as kept
-    {{- evalsql.group_by(columns + answer + fact_keys + (['kept.mass is null'] if task.reading.numbers else [])) }}
+    {{- evalsql.group_by(columns + answer + fact_keys + ([evalsql.presence(report.engine, 'kept.mass')] if task.reading.numbers else [])) }}
 {% endmacro %}
 
 

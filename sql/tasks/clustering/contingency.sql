@@ -24,7 +24,7 @@
 {% macro contingency_cells(rows, keys, squares, has_numbers, facts) %}
     select{{ evalsql.leading(keys) }}
         sum(copies) as copies, sum(kept.mass) as mass, sum(kept.{{ squares }}) as mass_squares, {{ facts | join(', ') }}
-    from {{ rows }} as kept{{ evalsql.group_by(keys + (['kept.mass is null'] if has_numbers else [])) }}
+    from {{ rows }} as kept{{ evalsql.group_by(keys + ([evalsql.presence(evalsql.engine(), 'kept.mass')] if has_numbers else [])) }}
 {% endmacro %}
 
 

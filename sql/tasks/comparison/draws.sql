@@ -26,7 +26,7 @@
     select{{ evalsql.leading(keys) }} sum(copies) as copies,
         sum(paired_mass) as {{ kind }}_mass, sum(paired_mass{{ '' if report.arguments.weight is none else ' * weight' }}) as {{ kind }}_squares
         {{- evalsql.trailing(evalsql.carried(pairs.facts, from_rows=true)) }}
-    from {{ pairs.step }}{{ evalsql.group_by(keys + ['paired_mass is null']) }}
+    from {{ pairs.step }}{{ evalsql.group_by(keys + [evalsql.presence(report.engine, 'paired_mass')]) }}
 {% endmacro %}
 
 

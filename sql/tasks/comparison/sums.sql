@@ -6,9 +6,14 @@
      moment_squares         the last with squared weights, for McNemar's test #}
 {% macro paired_sums(report, pairs, metrics) %}
   {% set means = metrics.classical.values() | map(attribute='means') | sum(start=[]) | unique | list %}
+  {% set is_streamed = 'positive_side' in means and evalsql.streams_placements(report) %}
+  {% set means = means | reject('in', ['positive_side', 'negative_side']) | list if is_streamed else means %}
   {% set rows = evalsql.with_placements(report, pairs.step) if 'positive_side' in means else pairs.step %}
   {% set valued = evalsql.step(report, 'row_values', evalsql.paired_values(report.engine, rows, means)) %}
   {% set groups = evalsql.step(report, 'groups', evalsql.sums_of_values(report, valued, means, pairs.facts)) %}
+  {% if is_streamed %}
+    {% set groups = groups ~ '\n    left join ' ~ evalsql.streamed_placement_sums(report, pairs.step, report.arguments.count is not none) ~ ' on true' %}
+  {% endif %}
   {{ return(evalsql.checked_pairs(report, groups, pairs, metrics.demands)) }}
 {% endmacro %}
 
@@ -25,9 +30,6 @@
 
 {% macro with_placements(report, pairs) %}
   {% set keys = report.group_keys %}
-  {% if evalsql.streams_placements(report) %}
-    {{ return(evalsql.with_streamed_placements(report, pairs, {'baseline_': 'baseline_order', 'candidate_': 'candidate_order'})) }}
-  {% endif %}
   {% set ranked = namespace(step=evalsql.ready_to_rank(report, pairs, keys, ['baseline_order', 'candidate_order'])) %}
   {% for role in ['baseline', 'candidate'] %}
     {% set ranked.step = evalsql.with_running_totals(report, ranked.step, keys, role ~ '_order', ['positives', 'negatives'], ['so_far', 'tied', 'total'], role ~ '_') %}

@@ -7,12 +7,14 @@
      checks  the same for the second pass, if rounding could tell them apart
      places  about how many places in a group matter #}
 {% macro points_where_needed(report, task, opens, places, checks=none, losses={}, keep_weightless=false) %}
-  {% set engine = report.engine %}
-  {% set outcomes = evalsql.outcomes_of_rows(report, task, evalsql.read_rows(report, task.reading, stored=engine.hashes_joins), losses) %}
+  {% set engine, resolution = report.engine, [places * (32 if report.group_keys else 512), 2 ** 18] | min %}
+  {% if engine.ranking == 'cells' and not report.slices and not evalsql.given_among(report.arguments, ['weight', 'count']) %}
+    {{ return(evalsql.points_from_cells(report, task, opens, [resolution, [places * 128, 4096] | max] | min, losses)) }}
+  {% endif %}
+  {% set outcomes = evalsql.outcomes_of_rows(report, task, evalsql.read_rows(report, task.reading, stored=engine.hashes_joins), evalsql.where_labelled(losses)) %}
   {% if not engine.hashes_joins %}
     {{ return(evalsql.points_at_scores(report, task, outcomes, keep_weightless)) }}
   {% endif %}
-  {% set resolution = [places * (32 if report.group_keys else 512), 2 ** 18] | min %}
   {% set banded = evalsql.step(report, 'banded', evalsql.score_bands(engine, evalsql.rows_at_scores(report, task, outcomes, keep_weightless), resolution)) %}
   {% set bands = evalsql.with_curve_counts(report, task, evalsql.step(report, 'bands', evalsql.point_masses(report, task, outcomes, banded, ['band']))) %}
   {% set marked = evalsql.step(report, 'marked_bands', evalsql.marked_points(bands, opens), stored=true) %}
@@ -33,14 +35,14 @@
 
 {# A whole number that never falls as the score rises, with about 2 * `resolution` values between 0 and 1. Roots
    make the bands narrow near 0 and 1, where scores crowd; unlike logarithms, every engine rounds them alike. #}
-{% macro score_bands(engine, rows, resolution) %}
+{% macro score_bands(engine, rows, resolution, score='point', name='band') %}
     select *,
-        {{ engine.whole.format('floor(' ~ resolution ~ ' * case
-            when point between 0 and 1 then 1 + sqrt(abs(point)) - sqrt(abs(1 - point))
-            when point < -1 then 1 / nullif(sqrt(sqrt(abs(point))), 0) - 2
-            when point < 0 then -sqrt(sqrt(abs(point)))
-            else 3 - 1 / nullif(sqrt(sqrt(abs(point))), 0)
-        end)') }} as band
+        {{ engine.whole.format('floor({1} * case
+            when {0} between 0 and 1 then 1 + sqrt(abs({0})) - sqrt(abs(1 - {0}))
+            when {0} < -1 then 1 / nullif(sqrt(sqrt(abs({0}))), 0) - 2
+            when {0} < 0 then -sqrt(sqrt(abs({0})))
+            else 3 - 1 / nullif(sqrt(sqrt(abs({0}))), 0)
+        end)'.format(score, resolution)) }} as {{ name }}
     from {{ rows }}
 {% endmacro %}
 

@@ -3,15 +3,21 @@
 {# One pass that adds the rows up into bins known beforehand. `bin` is SQL for a row's, and is one of `values`. #}
 {% macro fixed_bins(report, task, bin, values, totals={}, demands=[]) %}
   {% set binned = evalsql.step(report, 'binned', evalsql.with_bin(report.engine, evalsql.read_rows(report, task.reading), bin)) %}
+  {% set outcomes = evalsql.outcomes_with_totals(report, task, binned, 'bin', totals) %}
+  {% set cells = evalsql.step(report, 'at_points', evalsql.rows_at_points(report, task, outcomes, evalsql.sliced(report, outcomes.step), 'bin', values[0])) %}
+  {% set bins = evalsql.step(report, 'bins', evalsql.point_masses(report, task, outcomes, cells, ['point'], has_weights=false)) %}
+  {{ return(evalsql.every_bin(report, task, evalsql.checked_binary(report, task, bins, outcomes.facts, demands), values, outcomes.sums)) }}
+{% endmacro %}
+
+
+{# `outcomes_of_cells` for each value of `key`, with `totals`, {name: SQL over a row that needs no class}, over the labelled rows. #}
+{% macro outcomes_with_totals(report, task, rows, key, totals) %}
   {% set cell_totals, sums = {}, {} %}
   {% for name, sql in totals.items() %}
     {% do cell_totals.update({'cell_' ~ name: sql}) %}
     {% do sums.update({name: 'cell_' ~ name}) %}
   {% endfor %}
-  {% set outcomes = evalsql.outcomes_of_cells(report, task, binned, ['bin'], cell_totals, evalsql.where_labelled(sums)) %}
-  {% set cells = evalsql.step(report, 'at_points', evalsql.rows_at_points(report, task, outcomes, evalsql.sliced(report, outcomes.step), 'bin', values[0])) %}
-  {% set bins = evalsql.step(report, 'bins', evalsql.point_masses(report, task, outcomes, cells, ['point'], has_weights=false)) %}
-  {{ return(evalsql.every_bin(report, task, evalsql.checked_binary(report, task, bins, outcomes.facts, demands), values, outcomes.sums)) }}
+  {{ return(evalsql.outcomes_of_cells(report, task, rows, [key], cell_totals, evalsql.where_labelled(sums))) }}
 {% endmacro %}
 
 
@@ -19,7 +25,7 @@
    that of the point beyond it. #}
 {% macro ranked_bins(report, task, bin, next_bin, totals={}, demands=[]) %}
   {% set count = evalsql.bins_argument(report.arguments) %}
-  {% set points = evalsql.points_where_needed(report, task, bin ~ '\n            <> ' ~ next_bin, count, losses=evalsql.where_labelled(totals), keep_weightless=true) %}
+  {% set points = evalsql.points_where_needed(report, task, bin ~ '\n            <> ' ~ next_bin, count, losses=totals, keep_weightless=true) %}
   {% set binned = evalsql.step(report, 'binned', evalsql.with_bin(report.engine, points.step, bin)) %}
   {% set bins = evalsql.step(report, 'bins', evalsql.bins_of_points(report, task, points, binned, totals | list)) %}
   {{ return(evalsql.every_bin(report, task, evalsql.checked_binary(report, task, bins, points.facts, demands),

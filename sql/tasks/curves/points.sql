@@ -41,14 +41,15 @@
 {% endmacro %}
 
 
-{# Rows added up for each group and each value of `within`. Unless that is the point, they meet at their lowest. #}
-{% macro point_masses(report, task, outcomes, rows, within, has_weights=true) %}
+{# Rows added up for each group and each value of `within`. Unless that is the point, they meet at their lowest. `top` is
+   the highest score that a row stands for. #}
+{% macro point_masses(report, task, outcomes, rows, within, has_weights=true, top='point') %}
     {%- set weighty = 'case when at_points.positives + at_points.negatives > 0 then {0} end' %}
     select{{ evalsql.leading(report.group_keys + within) }}{{ '' if 'point' in within else ' min(at_points.point) as point,' }}
         sum(copies) as all_rows, coalesce(sum(case when at_points.positives is not null then copies end), 0) as counted_rows,
         {{ evalsql.in_lines(evalsql.for_each(report.engine.double.format('coalesce(sum({0}), 0)') ~ ' as {0}', evalsql.class_masses(task))) }},
         min({{ weighty.format('at_points.point') }}) as bottom_score,
-        max({{ weighty.format('at_points.point') }}) as top_score
+        max({{ weighty.format('at_points.' ~ top) }}) as top_score
         {%- if task.get('counts_points') %}, max(case when at_points.point is null then 0 else 1 end) as points{% endif %}
         {%- if has_weights and report.arguments.weight is not none %},
         min({{ weighty.format('weight') }}) as lightest

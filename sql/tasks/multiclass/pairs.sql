@@ -34,7 +34,7 @@
         sum(copies) as copies, sum(kept.mass) as mass{{ ', sum(kept.mass * weight) as mass_squares' if task.has_squares else '' }}
         {{- evalsql.trailing(evalsql.summed(sums) + carried) }}
     from {{ rows }} as kept
-    {{- evalsql.group_by(report.row_keys + columns + fact_keys + (['kept.mass is null'] if task.reading.numbers or task.reading.lists else [])) }}
+    {{- evalsql.group_by(report.row_keys + columns + fact_keys + ([evalsql.presence(report.engine, 'kept.mass')] if task.reading.numbers or task.reading.lists else [])) }}
 {% endmacro %}
 
 
