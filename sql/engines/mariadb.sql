@@ -51,6 +51,7 @@
     'is_nan': 'false',
     'exact': 'cast({0} as binary)',
     'keys_need_exact': true,
+    'slice_id': 'cast({0} as binary)',
     'same': '{0} <=> {1}',
     'utc_time': utc_time,
     'zoned_time': zoned_time,

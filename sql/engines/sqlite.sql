@@ -35,6 +35,7 @@
     'exact': '({0} collate binary)',
     'keys_need_exact': true,
     'same': '{0} is {1}',
+    'slice_id': '{0}',
     'before_join': '\n    union all select {0}.* from {0}, sqlite_master where 0',
     'utc_time': utc_time,
     'hour': "strftime('%Y-%m-%d %H:00:00', {0})",

@@ -60,6 +60,7 @@
     'same': '{0} is not distinct from {1}',
     'before_join': '',
     'outer_join': 'left join',
+    'slice_id': none,
     'partition': '{0}',
 
     'time_text': none,

@@ -4,9 +4,10 @@
      group_keys   and after it
      slice_keys   {a row key that only some slices use: their numbers}
      slices       the slices' titles
+     slice_members  with many such keys, where the engine allows, those of each slice; see slice_ids.sql
      key_outputs  [(the result's name, SQL)] #}
 {% macro plan_keys(engine, source, arguments, reference=none) %}
-  {% set inputs, outputs, slice_keys, titles = [], [], {}, [] %}
+  {% set inputs, outputs, slice_keys, titles, members = [], [], {}, [], [] %}
   {% for column in evalsql.as_list(arguments.by) %}
     {% do evalsql.add_key(engine, source, inputs, 'by', column) %}
   {% endfor %}
@@ -16,9 +17,11 @@
   {% do evalsql.refuse('slices takes at most 200 groupings, not ' ~ slices | length) if slices | length > 200 %}
   {% for slice in slices %}
     {% set number, names = loop.index, [] %}
+    {% do members.append([]) %}
     {% for column in evalsql.as_list(slice) %}
       {% set input = evalsql.add_key(engine, source, inputs, 'slices', column) %}
       {% do names.append(input.output) %}
+      {% do members[-1].append(input.name) if input.name not in shared + members[-1] %}
       {% for key in evalsql.key_columns(engine, [input.name]) if input.name not in shared %}
         {% do slice_keys.setdefault(key, []).append(number) %}
       {% endfor %}
@@ -40,12 +43,15 @@
 
   {% set sides = [] if reference is none else [evalsql.reference_input(engine, reference)] %}
   {% set in_every_slice = evalsql.key_columns(engine, shared) + period + sides | map(attribute='name') | list %}
+  {% set ids = evalsql.slice_ids(members) %}
+  {% set has_ids = engine.slice_id and inputs | length - shared | length > ids | length + 2 %}
   {{ return({
     'key_inputs': inputs + sides,
     'row_keys': in_every_slice + slice_keys | list,
-    'group_keys': (['slice_number'] if slices else []) + in_every_slice + evalsql.for_each('sliced_{0}', slice_keys),
+    'group_keys': (['slice_number'] if slices else []) + in_every_slice + (ids if has_ids else evalsql.for_each('sliced_{0}', slice_keys)),
     'slice_keys': slice_keys,
     'slices': titles,
+    'slice_members': members if has_ids else none,
     'key_outputs': outputs,
   }) }}
 {% endmacro %}
@@ -101,6 +107,9 @@
     {{ return(step) }}
   {% endif %}
   {% set numbers = evalsql.constants(report, 'slice_number', range(1, report.slices | length + 1)) %}
+  {% if report.slice_members %}
+    {{ return(evalsql.sliced_by_ids(report, step, numbers)) }}
+  {% endif %}
   {{ return(evalsql.step(report, 'sliced', evalsql.in_each_slice(step, numbers, report.slice_keys))) }}
 {% endmacro %}
 

@@ -54,6 +54,7 @@
   {% endfor %}
 
   {% set step = evalsql.step(report, 'large_groups', evalsql.large_groups(step, group_n, min_n)) if min_n else step %}
+  {% set step = evalsql.with_slice_values(report, step) if report.slice_members else step %}
   {% set step = evalsql.with_formula_inputs(report, step, chosen) if chosen else step %}
   {% if evalsql.switch_argument('long', report.arguments.long) %}
     {% set step, columns = evalsql.in_long_form(report, step, columns, metrics | map('first') | list, chosen) %}
@@ -63,6 +64,9 @@
   {% endif %}
   {% set result = evalsql.result_columns(step, columns) %}
   {% set is_slow_to_compile = engine.compiles_formulas and (has_long_formulas or result | length > 2000) %}
+  {% if is_slow_to_compile and report.slices %}
+    {% set result = '\n    select * from ' ~ evalsql.step(report, 'result', evalsql.underestimated(result, columns) ~ '\n') ~ '\n' %}
+  {% endif %}
   {{ return(evalsql.with_steps(report, evalsql.underestimated(result, columns) if is_slow_to_compile else result)) }}
 {% endmacro %}
 
@@ -85,7 +89,7 @@
 
 
 {# PostgreSQL takes seconds to optimise long formulas once its estimate of the whole query is high, though they run on few
-   rows. It expects a limit that it cannot see to stop a union after a tenth of the work. #}
+   rows. It expects a limit that it cannot see to stop a union after a tenth of the work. Slices multiply the estimate, so they get it twice. #}
 {% macro underestimated(result, columns) %}
     select {{ evalsql.in_lines(evalsql.for_each('null as {0}', columns | map('first'))) }}
     from generate_series(1, (select 0)) -- This empty branch and the limit change no row. They spare PostgreSQL a long compilation.

@@ -59,7 +59,7 @@
       evalsql.constants(report, 'metric_number', range(1, names | length + 1)), names, places), stored=true) %}
   {% set both = evalsql.beside_reference(report, sides, ['n', 'size_drawn', 'trials', 'point', 'room_below', 'room_above'], ['metric_number']) %}
   {% set sized = evalsql.with_columns(report, 'freedom', both, {'fewest_drawn': engine.least.format('size_drawn, coalesce(reference_size_drawn, 0)'),
-      'freedom': engine.greatest.format(engine.least.format(evalsql.for_each('coalesce({0}, 0)', ['size_drawn', 'reference_size_drawn', 'trials', 'reference_trials']) | join(', ')) ~ ' - 1, 1')}) %}
+      'freedom': engine.greatest.format(engine.least.format(evalsql.for_each('coalesce({0}, 0)', ['size_drawn', 'reference_size_drawn', 'trials', 'reference_trials']) | join(', ')) ~ ' - 1e0, 1e0')}) %}
   {% set tests = evalsql.step(report, 'tests', evalsql.unpaired_statistics(engine, sized, evalsql.t_quantile(engine, level, 'freedom'))) %}
   {% set tails = evalsql.with_plain_tails(report, tests, keys, 't',
       ['n', 'n_missing', 'reference_n', 'fewest_drawn', 'point', 'reference_point', 'difference', 'difference_low', 'difference_high']) %}
