@@ -127,6 +127,21 @@
 {% endmacro %}
 
 
+{# ({name: what to write after a function}, the `window` clause) for {name: its `over`}. MySQL makes a pass over all rows for each
+   `over (...)`, even if two are alike, but one for all functions that name the same window. #}
+{% macro shared_windows(engine, windows) %}
+  {% if not engine.names_windows %}
+    {{ return((windows, '')) }}
+  {% endif %}
+  {% set uses, definitions = {}, [] %}
+  {% for name, window in windows.items() %}
+    {% do uses.update({name: 'over by_' ~ name}) %}
+    {% do definitions.append('by_' ~ name ~ ' as ' ~ window[5:]) %}
+  {% endfor %}
+  {{ return((uses, '\n    window ' ~ definitions | join(',\n        '))) }}
+{% endmacro %}
+
+
 {% macro earlier_rows() %}
   {{ return('rows between unbounded preceding and 1 preceding') }}
 {% endmacro %}

@@ -1,3 +1,3 @@
 {% macro mysql__engine() %}
-  {{ return(evalsql.mariadb__engine(collation='utf8mb4_0900_bin')) }}
+  {{ return(dict(evalsql.mariadb__engine(collation='utf8mb4_0900_bin'), names_windows=true)) }}
 {% endmacro %}

@@ -61,6 +61,7 @@
     'before_join': '',
     'outer_join': 'left join',
     'slice_id': none,
+    'names_windows': false,
     'partition': '{0}',
 
     'time_text': none,

@@ -61,11 +61,12 @@
 
 {% macro overall_facts(step, facts) %}
     {%- set columns = [] %}
+    {%- set windows, clause = evalsql.shared_windows(evalsql.engine(), {'all': 'over ()'}) %}
     {%- for name, column in facts.items() %}
-      {%- do columns.append(evalsql.extreme_of(name) ~ '(' ~ column ~ ') over () as overall_' ~ name) %}
+      {%- do columns.append(evalsql.extreme_of(name) ~ '(' ~ column ~ ') ' ~ windows.all ~ ' as overall_' ~ name) %}
     {%- endfor %}
     select *, {{ evalsql.in_lines(columns) }}
-    from {{ step }}
+    from {{ step }}{{ clause }}
 {% endmacro %}
 
 

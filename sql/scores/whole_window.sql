@@ -3,10 +3,10 @@
 
 {# A window's default frame takes in the whole tie, so tied rows share their totals. #}
 {% macro whole_running_totals(engine, rows, keys) %}
-    {%- set so_far = evalsql.over(engine, keys, 'rank_score desc') %}
-    select *, sum(positives) {{ so_far }} as positives_so_far,
-        sum(negatives) {{ so_far }} as negatives_so_far
-    from {{ rows }}
+    {%- set windows, clause = evalsql.shared_windows(engine, {'so_far': evalsql.over(engine, keys, 'rank_score desc')}) %}
+    select *, sum(positives) {{ windows.so_far }} as positives_so_far,
+        sum(negatives) {{ windows.so_far }} as negatives_so_far
+    from {{ rows }}{{ clause }}
 {% endmacro %}
 
 

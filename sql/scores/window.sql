@@ -38,7 +38,12 @@
 
 
 {# A window's default frame takes in the whole tie, so tied rows share their totals. #}
-{% macro running_totals(engine, rows, masses, kinds, windows, prefix, by_rows) %}
+{% macro running_totals(engine, rows, masses, kinds, all_windows, prefix, by_rows) %}
+    {%- set used = {} %}
+    {%- for kind in kinds %}
+      {%- do used.update({kind: all_windows[kind]}) %}
+    {%- endfor %}
+    {%- set windows, clause = evalsql.shared_windows(engine, used) %}
     select *
         {%- for kind in kinds %}
         {%- for mass in masses %}
@@ -47,7 +52,7 @@
         {{- 'by_row' if by_rows and kind == 'so_far' else kind }}
         {%- endfor %}
         {%- endfor %}
-    from {{ rows }}
+    from {{ rows }}{{ clause }}
 {% endmacro %}
 
 
