@@ -42,7 +42,7 @@ def lines(rows: int) -> Iterator[Line]:
                 built(spark, "binary_metrics", "scored", arguments | {"by": "g"}, "g"),
                 {"a bare query": Built(spark, bare, "g")},
                 within=2,
-                patience=20,
+                patience=45,
             )
         yield Line(
             f"{large}: ROC AUC and average precision",
