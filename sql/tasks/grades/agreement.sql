@@ -14,7 +14,7 @@
   {% set rows = evalsql.with_columns(report, 'rated', evalsql.sliced(report, evalsql.read_rows(report, reading, stored=true)), {'is_rated': 'case when ' ~ is_rated ~ ' then 1 else 0 end'}) %}
 
   {% set cells = evalsql.step(report, 'cells', evalsql.rating_cells(rows, keys + item_keys + rating_keys)) %}
-  {% set sized = evalsql.step(report, 'sized', evalsql.sized_items(engine, cells, keys + item_keys, level)) %}
+  {% set sized = evalsql.step(report, 'sized', evalsql.sized_items(engine, cells, keys + item_keys, level), stored=level == 'ordinal') %}
   {% set categories = evalsql.step(report, 'categories', evalsql.rating_categories(engine, sized, keys + rating_keys, level), stored=level == 'ordinal') %}
   {% set placed = evalsql.step(report, 'placed', evalsql.placed_categories(engine, categories, keys, level)) %}
   {% set groups = evalsql.step(report, 'groups', evalsql.agreement_sums(engine, placed, keys, level)) %}
@@ -30,17 +30,20 @@
 {% endmacro %}
 
 
-{# `votes` are a cell's ratings that count. #}
+{# `votes` are a cell's ratings that count. Where the cells are stored, a join finds their item's sums sooner than a window. #}
 {% macro sized_items(engine, cells, keys, level) %}
-    {%- set in_item = evalsql.over(engine, keys) %}
+    {%- set in_item = '' if engine.stores_groups else ' ' ~ evalsql.over(engine, keys) %}
+    {%- set sums = [engine.double.format('sum(ratings)' ~ in_item) ~ ' as item_ratings']
+        + (['sum(ratings * rating){0}\n            / nullif(sum(ratings){0}, 0) as item_mean'.format(in_item)] if level == 'interval' else []) %}
+    {%- if engine.stores_groups %}
+    select cells.*, item_ratings{{ ', item_mean' if sums[1:] else '' }}, case when item_ratings > 1 then {{ engine.double.format('ratings') }} end as votes
+    from {{ cells }} as cells
+    inner join (select{{ evalsql.leading(keys) }} {{ sums | join(', ') }} from {{ cells }} group by {{ keys | join(', ') }}) as items
+        on {{ evalsql.same_keys(engine, 'cells', 'items', keys) }}
+    {%- else %}
     select *, case when item_ratings > 1 then {{ engine.double.format('ratings') }} end as votes
-    from (
-        select *, {{ engine.double.format('sum(ratings) ' ~ in_item) }} as item_ratings
-            {%- if level == 'interval' %},
-            sum(ratings * rating) {{ in_item }} / nullif(sum(ratings) {{ in_item }}, 0) as item_mean
-            {%- endif %}
-        from {{ cells }}
-    ) as cells
+    from (select *, {{ sums | join(',\n        ') }} from {{ cells }}) as cells
+    {%- endif %}
 {% endmacro %}
 
 

@@ -73,7 +73,10 @@
   {% endfor %}
   {% set narrow = evalsql.step(report, 'narrow', evalsql.narrow_terms(rows, keys + own, sums, facts), stored=true) %}
   {% set selects = [] %}
-  {% for members in slots %}
+  {# Each select is handed all columns, so many single columns are quicker taken apart row by row. #}
+  {% set unnests = depth == 1 and own | length > 25 %}
+  {% do selects.append(evalsql.cells_of_each_column(engine, narrow, keys, own, columns.numbers | length, sums)) if unnests %}
+  {% for members in slots if not unnests %}
     {% do selects.append(evalsql.cells_of_combination(engine, narrow, keys, members, own, columns.numbers | length, depth, sums)) %}
   {% endfor %}
   {% set gathered = evalsql.step(report, 'facts', evalsql.gathered_facts(narrow, evalsql.facts_again(facts)), stored=true) %}
@@ -107,6 +110,20 @@
         {%- endfor %}
         {{ evalsql.in_lines(evalsql.for_each(evalsql.total(engine, '{0}_term') ~ ' as {0}', sums)) }}
     from {{ rows }}{{ evalsql.group_by(keys + grouped) }}
+{% endmacro %}
+
+
+{% macro cells_of_each_column(engine, rows, keys, own, numbers, sums) %}
+    {%- set lists = {'slot_1': range(1, own | length + 1) | map('string') | list,
+        'bin_1': own[:numbers] + ['0'] * (own | length - numbers), 'word_1': [engine.text.format('null')] * numbers + own[numbers:]} %}
+    select{{ evalsql.leading(keys + lists | list) }} {{ evalsql.in_lines(evalsql.for_each(evalsql.total(engine, '{0}_term') ~ ' as {0}', sums)) }}
+    from (
+        select {{ evalsql.in_lines(keys + evalsql.for_each('{0}_term', sums)) }}
+            {%- for name, items in lists.items() %},
+            {{ engine.unnest.format(evalsql.in_lines(items, indent=16)) }} as {{ name }}
+            {%- endfor %}
+        from {{ rows }}
+    ) as each_column{{ evalsql.group_by(keys + lists | list) }}
 {% endmacro %}
 
 

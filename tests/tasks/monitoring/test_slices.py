@@ -66,6 +66,21 @@ def test_a_planted_slice_is_found_and_no_other(engine, name):
         assert 0 < found[0]["p_value"] < 1e-6
 
 
+@quick_engines
+def test_a_slice_among_many_single_columns(engine):
+    random, rows = drawn(15, 1000)
+    rows["kind"] = random.choice(["a", "A"], 1000)
+    rows["wrong"] = (random.random(1000) < 0.1 + 0.4 * (rows["kind"] == "A") + 0.4 * (rows["amount"] > 160)) * 1
+    noise = [evalsql.expr("device", name=f"copy_{at}") for at in range(30)]
+    found = engine.report(
+        "find_slices", engine.table(listed(rows)), **WRONG, depth=1, categories=[*noise, "kind"], numbers="amount"
+    )
+    assert [(row["slice"], row["n"]) for row in found] == [
+        ("kind = A", sum(rows["kind"] == "A")),
+        ("amount > 160", sum(rows["amount"] > 160)),
+    ]
+
+
 def test_a_slice_of_three_columns_in_each_group_and_its_gate():
     random, rows = drawn(15, 30_000)
     rows["model"], rows["y"] = random.choice([*"ab"], 30_000), random.random(30_000) < 0.5
