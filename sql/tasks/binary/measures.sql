@@ -30,8 +30,7 @@
 {# For DuckDB's plans, which store the rows and sort only what they must: (`checked_totals`, the sliced outcomes of each row). #}
 {% macro totals_and_rows(report, task, needs={}, demands=[], has_gaps=false) %}
   {% set rows = evalsql.rows_by_ties(report, task.reading) %}
-  {% set cells = evalsql.outcomes_in_uniform_bins(report, task, rows, needs) if has_gaps
-      else evalsql.outcomes_of_rows(report, task, rows, evalsql.outcome_losses(report.engine, task, needs)) %}
+  {% set cells = evalsql.outcomes_in_uniform_bins(report, task, rows, needs) if has_gaps else evalsql.outcomes_with_losses(report, task, rows, needs) %}
   {% set counts = evalsql.counts_of_uniform_bins(report, task, cells) if has_gaps else evalsql.sliced_counts(report, task, cells) %}
   {% set totals = evalsql.checked_totals(report, task, counts, cells.facts, demands) %}
   {{ return((totals, evalsql.sliced(report, evalsql.outcomes_of_rows(report, task, rows).step))) }}

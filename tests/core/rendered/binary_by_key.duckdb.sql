@@ -34,20 +34,38 @@ evalsql_rows as not materialized (
         end as problem
     from evalsql_numbers
 ),
+evalsql_labelled as not materialized (
+    select *, case case when not regexp_matches(typeof(label), '^(VARCHAR|ENUM)')
+            then case when typeof(label) like '%INT' or isfinite(try_cast(label as double)) then try_cast(label as double) end
+            else case lower(cast(label as varchar)) when 'false' then 0 when 'true' then 1 else try_cast(cast(label as varchar) as double) end end when 1 then 1 when 0 then 0 end as actual
+    from evalsql_rows
+),
+evalsql_cells as materialized (
+    select key_1, key_1_exact, label, label_exact,
+        case when score >= cast(0.5e0 as double) then 1 when score < cast(0.5e0 as double) then 0 else 2 end as is_flagged,
+        sum(copies) as copies, sum(kept.mass) as mass,
+        sum(kept.mass * -ln(abs(1 - actual - case when score < 2.220446049250313e-16 then 2.220446049250313e-16
+            when score > 0.9999999999999998e0 then 0.9999999999999998e0
+            else score end))) as cell_log_loss_sum,
+        sum(kept.mass * (1 - abs(1 - actual - case when score < 0 then 0 when score > 1 then 1 else score end))
+            * (1 - abs(1 - actual - case when score < 0 then 0 when score > 1 then 1 else score end))) as cell_brier_sum,
+        min(problem) as problem, min(score) as lowest_score, max(score) as highest_score
+    from evalsql_labelled as kept
+    group by key_1, key_1_exact, label, label_exact,
+        case when score >= cast(0.5e0 as double) then 1 when score < cast(0.5e0 as double) then 0 else 2 end,
+        case when kept.mass is null then 0 else 1 end
+),
 evalsql_classes as not materialized (
     select *, case case when not regexp_matches(typeof(label), '^(VARCHAR|ENUM)')
             then case when typeof(label) like '%INT' or isfinite(try_cast(label as double)) then try_cast(label as double) end
             else case lower(cast(label as varchar)) when 'false' then 0 when 'true' then 1 else try_cast(cast(label as varchar) as double) end end when 1 then 1 when 0 then 0 end as actual,
-        case when score >= cast(0.5e0 as double) then 1 when score < cast(0.5e0 as double) then 0 end as answer
-    from evalsql_rows
+        nullif(is_flagged, 2) as answer
+    from evalsql_cells
 ),
 evalsql_outcomes as not materialized (
-    select *, mass * actual as positives, mass * (1 - actual) as negatives, answer as predicted, score as rank_score,
-        mass * -ln(abs(1 - actual - case when score < 2.220446049250313e-16 then 2.220446049250313e-16
-            when score > 0.9999999999999998e0 then 0.9999999999999998e0
-            else score end)) as log_loss_sum,
-        mass * (1 - abs(1 - actual - case when score < 0 then 0 when score > 1 then 1 else score end))
-            * (1 - abs(1 - actual - case when score < 0 then 0 when score > 1 then 1 else score end)) as brier_sum,
+    select *, mass * actual as positives, mass * (1 - actual) as negatives, answer as predicted,
+        cell_log_loss_sum as log_loss_sum,
+        cell_brier_sum as brier_sum,
         case when actual is null then case when regexp_matches(typeof(label), '^(VARCHAR|ENUM)') or
                 not (typeof(label) in ('FLOAT', 'DOUBLE') and not (isfinite(try_cast(label as double)) or isinf(try_cast(label as double))))
                 then nullif((cast(label as varchar) collate "C"), '') end end as other_label
@@ -57,8 +75,8 @@ evalsql_counts as materialized (
     select key_1, key_1_exact, sum(copies) as all_rows, sum(case when positives is not null then copies end) as counted_rows,
         sum(positives * predicted) as tp_mass, sum(positives * (1 - predicted)) as fn_mass,
         sum(negatives * predicted) as fp_mass, sum(negatives * (1 - predicted)) as tn_mass,
-        sum(log_loss_sum) as log_loss_sum, sum(brier_sum) as brier_sum, min(problem) as problem, min(rank_score) as lowest_score,
-        max(rank_score) as highest_score, max(other_label) as highest_other_label
+        sum(log_loss_sum) as log_loss_sum, sum(brier_sum) as brier_sum, min(problem) as problem, min(lowest_score) as lowest_score,
+        max(highest_score) as highest_score, max(other_label) as highest_other_label
     from evalsql_outcomes
     group by key_1, key_1_exact
 ),
@@ -116,7 +134,7 @@ evalsql_scored as not materialized (
         and scored.key_1_exact is not distinct from spans.key_1_exact
     where positives + negatives > 0
 ),
-evalsql_cells as materialized (
+evalsql_cells_2 as materialized (
     select group_number, bucket, rank_score,
         (rank_score * 0.5e0 - score_start) * score_scale as share, sqrt(sqrt(case when share < 0 then 0 when share > 1 then 1 else share end)) as height,
         (first_cell + cast((1 - height) * (cell_count - 1) as integer)) * 2 + cast(positives = 0 as integer) as sort_key
@@ -125,7 +143,7 @@ evalsql_cells as materialized (
 evalsql_placed as not materialized (
     select *, row_number() over () as place,
         lag(sort_key) over () as key_before, lead(sort_key) over () as key_after
-    from (select bucket, sort_key from evalsql_cells order by bucket asc, sort_key asc)
+    from (select bucket, sort_key from evalsql_cells_2 order by bucket asc, sort_key asc)
 ),
 evalsql_placed_positives as materialized (
     select bucket, sort_key >> 1 as cell, 1 as positives,
@@ -150,7 +168,7 @@ evalsql_shared_steps as materialized (
     select group_number, sum(mass * (1 - (sort_key & 1))) as positives, positives as positives_tied, sum(mass * (sort_key & 1)) as negatives_tied,
         positives_above + sum(positives) over by_score as positives_so_far,
         negatives_above + sum(negatives_tied) over by_score as negatives_so_far
-    from (select *, sort_key >> 1 as cell, 1e0 as mass from evalsql_cells)
+    from (select *, sort_key >> 1 as cell, 1e0 as mass from evalsql_cells_2)
     inner join evalsql_shared_cells using (group_number, cell)
     group by group_number, cell, rank_score, positives_above, negatives_above
     window by_score as (partition by group_number, cell order by rank_score desc rows unbounded preceding)
