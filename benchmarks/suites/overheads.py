@@ -120,6 +120,7 @@ def dbt_compile(project: Path, model: str) -> Work:
     (project / "dbt_project.yml").write_text(
         "{name: timed, profile: timed, flags: {send_anonymous_usage_stats: false}}"
     )
+    (project / "packages.yml").write_text("packages: [{local: dbt_packages/evalsql}]")
     (project / "profiles.yml").write_text("timed: {target: dev, outputs: {dev: {type: duckdb}}}")
     for number in range(20):
         (project / f"models/model_{number}.sql").write_text(model)

@@ -46,7 +46,7 @@ def multiclass(shape: str, file: File) -> Iterator[Line]:
         return {"accuracy": matrix.trace() / matrix.sum(), "f1_macro": f1.mean()}
 
     def each_class() -> Answer:
-        values = sk.precision_recall_fscore_support(*arrays(file, "y", "p"))
+        values = sk.precision_recall_fscore_support(*arrays(file, "y", "p"), average=None)
         return dict(zip(["precision", "recall", "f1", "support"], values, strict=True))
 
     def clusters() -> Answer:
