@@ -1,8 +1,8 @@
-{# `points_where_needed` on DuckDB, for rows of no weight. Rows are stored with their band, the first pass adds them up as they are
-   stored, and the second decodes only those in the bands that open. #}
+{# `points_where_needed` on DuckDB, for rows of no weight. The first pass adds them up as they are stored,
+   and the second decodes only those in the bands that open. #}
 {% macro points_from_cells(report, task, opens, resolution, totals) %}
   {% set engine, keys = report.engine, report.group_keys %}
-  {% set rows = evalsql.step(report, 'banded', evalsql.score_bands(engine, evalsql.read_rows(report, task.reading), resolution, 'score', 'row_band'), stored=true) %}
+  {% set rows = evalsql.step(report, 'banded', evalsql.score_bands(engine, evalsql.read_rows(report, task.reading, stored=true), resolution, 'score', 'row_band')) %}
   {% set cells = evalsql.outcomes_with_totals(report, task, rows, 'row_band', totals) %}
   {% set ends = evalsql.step(report, 'cell_ends', evalsql.ends_of_cells(report, cells)) %}
   {% set bands = evalsql.with_curve_counts(report, task, evalsql.step(report, 'bands', evalsql.point_masses(report, task, cells, ends, ['band'], top='highest_score'))) %}
