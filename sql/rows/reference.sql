@@ -98,13 +98,16 @@
 {% endmacro %}
 
 
-{# A side has been through 32 bits if its values all fit them, and some fraction fills them. Its first rows tell. #}
+{# A side has been through 32 bits if its values all fit them, and one fills them: a fraction, or a number too large to keep one.
+   A large constant, such as a round time, may fit by chance and tells nothing. The first rows decide. #}
 {% macro side_precisions(engine, rows, numbers, side) %}
     select
         {%- for number in numbers %}
+        {%- set fills = number ~ ' <> ' ~ evalsql.laid_out(evalsql.in_bits(engine, number, 16)) %}
         min(case when {{ number }} <> {{ evalsql.laid_out(evalsql.in_bits(engine, number, 24)) }} then 0 else 1 end)
-            * max(case when {{ number }} = floor({{ number }}) then 0
-                when {{ number }} <> {{ evalsql.laid_out(evalsql.in_bits(engine, number, 16)) }} then 1 else 0 end) as {{ number }}_fits{{ '' if loop.last else ',' }}
+            * case when max(case when {{ number }} <> floor({{ number }}) and {{ fills }} then 1 else 0 end) = 1 then 1
+                when min({{ number }}) = max({{ number }}) then 0
+                else max(case when abs({{ number }}) >= {{ 2 ** 23 }} and {{ fills }} then 1 else 0 end) end as {{ number }}_fits{{ '' if loop.last else ',' }}
         {%- endfor %}
     from (select {{ evalsql.in_lines(numbers) }} from {{ rows }} where is_reference = {{ side }} limit 20000) as first_rows
 {% endmacro %}

@@ -187,3 +187,14 @@ def test_a_side_that_has_been_through_32_bits_has_not_moved(engine, metrics, sho
     moved, time = engine.report("drift_metrics", new, numbers=["x", "time"], reference=old, metrics=metrics)
     assert (moved["psi"], moved["unseen_share"], moved.get("ks", 0)) == (0, 0, 0)
     assert time["unseen_share"] == 1
+
+
+@quick_engines
+@pytest.mark.parametrize("short_side", [0, 1])
+@pytest.mark.parametrize("values", [[1e8 / 3, 1e8 / 3 + 1e6], [1e7 + 0.3, 1.1e7 + 0.7], [2**24 + 1, 2**24 + 3]])
+def test_numbers_too_large_for_a_fraction_in_32_bits_do_not_drift(engine, values, short_side):
+    exact = np.array(values * 50)
+    sides = [exact.astype(np.float32) if side == short_side else exact for side in (0, 1)]
+    current, reference = (engine.table({"x": side.tolist()}) for side in sides)
+    (moved,) = engine.report("drift_metrics", current, numbers="x", reference=reference)
+    assert (moved["psi"], moved["unseen_share"]) == (0, 0)
