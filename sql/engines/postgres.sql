@@ -58,7 +58,7 @@
     'truth_tests': ("cast({0} as text) ~* '^-?[0f]'", "cast({0} as text) ~* '^[1t]'"),
     'exact': text,
     'same': 'array[{0}] = array[{1}]',
-    'slice_id': 'hash_array_extended(array[{0}], 0)',
+    'slice_id': 'to_jsonb({0})',
     'outer_join': 'full join',
     'utc_time': utc_time,
     'zoned_time': "{0} at time zone 'UTC' at time zone {1}",

@@ -36,3 +36,14 @@ def test_every_report_gives_what_duckdb_does(engine, name):
     assert "slice_id_1" in found.sql
     expected = getattr(evalsql, report_of(name))(ROWS, **arguments, **theirs)
     assert found.rows() == [close(row, rel=1e-7) for row in expected]
+
+
+@pytest.mark.parametrize("key", ["case when y = 1 then 1 else 4294967296 end", "cast(2 * y - 1 as decimal(5, 1))"])
+def test_keys_that_hash_alike_stay_apart(engine, key):
+    slices = [[evalsql.expr(key, name="alike")], *SLICES["slices"]]
+    arguments = {"label": "y", "score": "s", "slices": slices, "metrics": "tp"}
+    found = engine.report("binary_metrics", engine.table(ROWS), **arguments)
+    assert "slice_id_1" in found.sql
+    counts = sorted((row["n"], row["tp"]) for row in found.rows() if row["alike"] is not None)
+    expected = evalsql.binary_metrics(ROWS, label="y", score="s", by="y", metrics="tp")
+    assert counts == sorted((row["n"], row["tp"]) for row in expected)
